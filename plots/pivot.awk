@@ -38,10 +38,10 @@ value == "" {
 
 END {
     for (r = 0; r <= row_count && row_count > 0; r++) {
-        printf "%s %s", r ? quoted(rows[r]) : "down", r ? bytes[rows[r]] : "bytes"
+        printf "%s %s", (r ? quoted(rows[r]) : "down"), (r ? bytes[rows[r]] : "bytes")
         for (c = 1; c <= column_count; c++) {
             key = rows[r] SUBSEP columns[c]
-            printf " %s", r == 0 ? quoted(columns[c]) : key in cell ? cell[key] : "NaN"
+            printf " %s", (r == 0 ? quoted(columns[c]) : (key in cell) ? cell[key] : "NaN")
         }
         print ""
     }

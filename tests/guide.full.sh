@@ -105,6 +105,11 @@ check 'and still makes the site' test -f "$tmp/bare/a.html"
 site=$tmp/sample
 check 'the sample builds' docs/guide/build "$site"
 check 'its links work' no_dead_links "$site"
+echo 'my notes' >"$site/notes.txt"
+check 'the site is built again' docs/guide/build "$site"
+check "and someone's own file in it stays" test -s "$site/notes.txt"
+mkdir "$tmp/theirs" && echo 'my page' >"$tmp/theirs/index.html"
+expect "someone's own site is not written over" 2 'did not write' docs/guide/build "$tmp/theirs"
 check 'a linked CSV is on the site' grep -q 'Toy GPU' "$site/plots-data-toy-dot.csv.html"
 expect 'the PDF unfolds an answer' 0 'Folded words' pdftotext "$site/guide.pdf" -
 expect 'and numbers its contents' 0 '^Second +4$' pdftotext -layout "$site/guide.pdf" -

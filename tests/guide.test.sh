@@ -48,6 +48,12 @@ shows 'a pivot keeps the chosen order' '| 2<sup>12</sup> | 2.00 | 4.00 |'
 shows 'a figure can use an aside' '-->2.00×<!-- end -->'
 shows 'a count comes from the simulator' '-->2<!-- end --> launches'
 
+for awk in original-awk mawk gawk; do
+    have $awk || { skip "a page with $awk" "no $awk" && continue; }
+    mkdir "$tmp/$awk" && ln -s "$(command -v $awk)" "$tmp/$awk/awk"
+    check "$awk makes the same page" env PATH="$tmp/$awk:$PATH" docs/guide/refresh/refresh check $page
+done
+
 # stale NAME FILE EDIT: after the edit, the check of $page fails.
 stale() {
     cp "$2" "$tmp/kept"

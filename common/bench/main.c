@@ -24,8 +24,10 @@ static struct roster chosen_problems(char **names, size_t count)
     const struct roster all = all_problems();
     struct roster chosen = {.count = 0};
     for (size_t i = 0; i < count && i < MAX_CONTENDERS; i++) {
-        chosen.list[chosen.count++] = find(&all, names[i]);
-        if (chosen.list[i].step != NULL)
+        const struct contender problem = find(&all, names[i]);
+        if (find(&chosen, names[i]).step == NULL)
+            chosen.list[chosen.count++] = problem;
+        if (problem.step != NULL)
             continue;
         fprintf(stderr, "bench: there is no problem '%s'; PROBLEMS may name", names[i]);
         for (size_t k = 0; k < all.count; k++)

@@ -1,4 +1,4 @@
-// One CSV of the benchmark. It replaces the file of that name only when it is complete.
+// One CSV of the benchmark. It is always a new file: plots/record moves it into its set.
 #include "sheet.h"
 
 #include "harness/status.h"
@@ -9,16 +9,14 @@ struct sheet sheet_open(const struct bench *bench, const char *name, const char 
 {
     struct sheet sheet;
     snprintf(sheet.path, sizeof sheet.path, "%s/%s%s.csv", bench->folder, name, suffix);
-    snprintf(sheet.draft, sizeof sheet.draft, "%s.part", sheet.path);
-    sheet.file = fopen(sheet.draft, "w");
+    sheet.file = fopen(sheet.path, "wx");
     if (sheet.file == NULL)
-        err(CANNOT_RUN, "cannot write %s", sheet.draft);
+        err(CANNOT_RUN, "cannot write %s", sheet.path);
     return sheet;
 }
 
 void sheet_close(const struct sheet *sheet)
 {
-    if (fclose(sheet->file) != 0 || rename(sheet->draft, sheet->path) != 0)
+    if (ferror(sheet->file) || fclose(sheet->file) != 0)
         err(CANNOT_RUN, "cannot write %s", sheet->path);
-    printf("Wrote %s\n", sheet->path);
 }

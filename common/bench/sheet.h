@@ -1,4 +1,4 @@
-// One CSV of the benchmark. It replaces the file of that name only when it is complete.
+// One CSV of the benchmark. It is always a new file: plots/record moves it into its set.
 #ifndef SHEET_H
 #define SHEET_H
 
@@ -11,7 +11,7 @@ struct bench {
 
 struct sheet {
     FILE *file;
-    char path[PATH_MAX], draft[PATH_MAX + 8];
+    char path[PATH_MAX];
 };
 
 // FOLDER/<name><suffix>.csv

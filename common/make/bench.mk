@@ -30,10 +30,13 @@ $(ON_GPU)/bench: $(patsubst %.c,$(HOST)/%.o,$(wildcard common/bench/*.c)) \
 
 COMMIT = $(shell git describe --always --dirty 2>/dev/null)
 
+# DATA is the user's own text: it reaches the shell as typed, through the environment.
+unexport DATA
+bench plots: export DATA_SET := $(value DATA)
+
 .PHONY: bench plots
 bench: $(ON_GPU)/bench ## time every step and library on this GPU, into plots/data/mine/
-	@mkdir -p 'plots/data/$(DATA)'
-	@$< 'plots/data/$(DATA)' '$(COMMIT)' $(PROBLEMS)
+	@plots/record "$$DATA_SET" $< '$(COMMIT)' $(PROBLEMS)
 
 plots: ## draw each set of timings in plots/data/, with gnuplot
-	@plots/draw $(if $(filter command line,$(origin DATA)),'$(DATA)')
+	@plots/draw $(if $(filter command line,$(origin DATA)),$(if $(value DATA),"$$DATA_SET"))
