@@ -90,7 +90,7 @@ static double now(void)
 // Waits for output or for one tick. Returns the seconds waited, but no more than were asked for.
 static double wait_a_tick(const struct run *run)
 {
-    const double before = now(), tick = TICK_MS * 1e-3;
+    const double before = now(), tick = (double)TICK_MS * 1e-3;
     poll(&(struct pollfd){.fd = run->output, .events = POLLIN}, 1, TICK_MS);
     const double waited = now() - before;
     return waited < tick ? waited : tick;

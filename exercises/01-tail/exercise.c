@@ -8,6 +8,6 @@ const struct exercise exercise = {
     .step = {"Repair the tail of a sum of squares", &squares_problem, .block = BLOCK,
              .accepts = POWER_OF_TWO},
     .trials = TRIALS(trials),
-    .counted = {1, COUNTED_N},
+    .counted = {.rows = 1, .cols = COUNTED_N},
     .budgets = {STILL_A_TREE(COUNTED_BLOCKS, ANY_TREE)},
 };

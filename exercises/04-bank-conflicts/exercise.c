@@ -5,7 +5,7 @@ const struct exercise exercise = {
     .core = true,
     .step = {"Remove the bank conflicts of a strided-index tree", &squares_problem, .block = BLOCK,
              .accepts = POWER_OF_TWO},
-    .counted = {1, COUNTED_N},
+    .counted = {.rows = 1, .cols = COUNTED_N},
     .budgets =
         {
             BUDGET(bank_conflicts, 0, 0,

@@ -7,7 +7,7 @@ static const struct trial trials[] = {
 const struct exercise exercise = {
     .step = {"Add while loading", &sum_problem, .block = BLOCK, .accepts = POWER_OF_TWO},
     .trials = TRIALS(trials),
-    .counted = {1, COUNTED_N},
+    .counted = {.rows = 1, .cols = COUNTED_N},
     .budgets =
         {
             BUDGET(barriers, 0, (COUNTED_BLOCKS / 2 + 1) * 10,

@@ -5,7 +5,7 @@ const struct exercise exercise = {
     .core = true,
     .step = {"Make a volatile last warp safe", &sum_problem, .block = BLOCK,
              .accepts = POWER_OF_TWO_FROM_64},
-    .counted = {1, COUNTED_N},
+    .counted = {.rows = 1, .cols = COUNTED_N},
     .budgets =
         {
             BUDGET(barriers, 0, (COUNTED_BLOCKS + 1) * 4,

@@ -5,7 +5,7 @@ const struct exercise exercise = {
     .core = true,
     .step = {"A maximum in a single pass", &maximum_problem, .block = BLOCK,
              .accepts = WHOLE_WARPS},
-    .counted = {1, COUNTED_N},
+    .counted = {.rows = 1, .cols = COUNTED_N},
     .budgets =
         {
             BUDGET(launches, 1, 1, "Let the last block to finish do the second kernel's work."),

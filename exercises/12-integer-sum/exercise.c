@@ -44,6 +44,6 @@ static const struct problem problem = {
 
 const struct exercise exercise = {
     .step = {"An integer sum without overflow", &problem, .block = BLOCK, .accepts = WHOLE_WARPS},
-    .counted = {1, COUNTED_N},
+    .counted = {.rows = 1, .cols = COUNTED_N},
     .budgets = {FEW_ATOMICS(COUNTED_BLOCKS)},
 };

@@ -47,6 +47,6 @@ static const struct problem problem = {
 
 const struct exercise exercise = {
     .step = {"Argmin with ties", &problem, .block = BLOCK, .accepts = WHOLE_WARPS},
-    .counted = {1, COUNTED_N / 2},
+    .counted = {.rows = 1, .cols = COUNTED_N / 2},
     .budgets = {FEW_ATOMICS(COUNTED_BLOCKS)},
 };

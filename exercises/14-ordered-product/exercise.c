@@ -63,5 +63,5 @@ static const struct problem problem = {
 const struct exercise exercise = {
     .step = {"An ordered product of matrices", &problem, .block = BLOCK,
              .accepts = POWER_OF_TWO_FROM_64},
-    .counted = {1, COUNTED_N / 2},
+    .counted = {.rows = 1, .cols = COUNTED_N / 2},
 };

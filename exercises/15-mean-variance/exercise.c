@@ -55,7 +55,7 @@ static const struct problem problem = {
 
 const struct exercise exercise = {
     .step = {"Mean and variance in one pass", &problem, .block = BLOCK, .accepts = WHOLE_WARPS},
-    .counted = {1, N},
+    .counted = {.rows = 1, .cols = N},
     .budgets = {BUDGET(
         sectors, 0, SECTORS + SECTORS / 2,
         "Load each element once, into a variable, with neighbouring threads side by side.")},

@@ -49,5 +49,5 @@ static const struct problem problem = {
 const struct exercise exercise = {
     .step = {"The softmax of each row", &problem, .block = BLOCK, .accepts = WHOLE_WARPS},
     .trials = TRIALS(long_rows),
-    .counted = {16, 384},
+    .counted = {.rows = 16, .cols = 384},
 };

@@ -55,7 +55,7 @@ const struct exercise exercise = {
     .step = {"The maximum of each column", &problem, .block = 128, .accepts = WHOLE_WARPS,
              .scratch_bytes = scratch_bytes},
     .trials = TRIALS(trials),
-    .counted = {ROWS, COLS},
+    .counted = {.rows = ROWS, .cols = COLS},
     .budgets = {BUDGET(sectors, 0, 2 * SECTORS,
                        "Let neighbouring lanes load neighbouring columns.")},
 };

@@ -50,7 +50,7 @@ const struct exercise exercise = {
     .step = {"The mean colour of an RGB image", &problem, .block = BLOCK,
              .accepts = POWER_OF_TWO_FROM_64},
     .trials = TRIALS(trials),
-    .counted = {1, COUNTED_N},
+    .counted = {.rows = 1, .cols = COUNTED_N},
     .budgets = {BUDGET(atomics, 0, MOST_ATOMICS,
                        "Reduce within each block, and use one atomic for each channel at most.")},
 };

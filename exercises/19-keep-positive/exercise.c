@@ -46,7 +46,7 @@ const struct exercise exercise = {
     .step = {"Keep the positive elements of each row", &problem, .block = BLOCK,
              .accepts = WHOLE_WARPS},
     .trials = TRIALS(long_rows),
-    .counted = {ROWS, COLS},
+    .counted = {.rows = ROWS, .cols = COLS},
     .budgets =
         {
             BUDGET(atomics, 0, 0, NO_ORDER),

@@ -12,6 +12,6 @@ const struct exercise exercise = {
     .step = {"Reach 90% of the read floor", &squares_problem, .block = BLOCK,
              .accepts = POWER_OF_TWO_FROM_64},
     .trials = TRIALS(trials),
-    .counted = {1, COUNTED_N},
+    .counted = {.rows = 1, .cols = COUNTED_N},
     .floor_share = 0.9,
 };

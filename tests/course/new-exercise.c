@@ -7,7 +7,7 @@ const struct exercise exercise = {
     .step = {"A minimum with few barriers", &minimum_problem, .block = BLOCK,
              .accepts = WHOLE_WARPS},
     .trials = TRIALS(trials),
-    .counted = {1, COUNTED_N},
+    .counted = {.rows = 1, .cols = COUNTED_N},
     .budgets = {FEW_ATOMICS(COUNTED_BLOCKS),
                 BUDGET(barriers, 0, 3 * COUNTED_BLOCKS, "Within a warp, use shuffles.")},
 };
