@@ -3,8 +3,18 @@
 #
 # Set these on the command line, as in `make step05 ARCH=sm_80`.
 
+# This comes first, because the make of macOS (GNU Make 3.81) cannot read what follows.
+ifeq ($(shell uname -s),Darwin)
+$(error This needs Linux. On macOS, open this folder in its dev container (.devcontainer): see docs/setup.md)
+endif
+
 BUILD := build
 NVCC  := nvcc
+
+ifneq ($(words $(BUILD)),1)
+$(error BUILD must name one folder, with no space in its name)
+endif
+override BUILD := $(patsubst ~/%,$(HOME)/%,$(patsubst ~,$(HOME),$(BUILD)))
 
 # The GPU to build for. Empty if there is none, or no nvcc: steps then use the CPU simulator.
 ARCH := $(shell common/make/find-gpu '$(NVCC)')
@@ -23,7 +33,7 @@ endif
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:
 .SUFFIXES:
-.PHONY: help clean FORCE
+.PHONY: help FORCE
 
 # The simulator, the harness and the steps come first: the other rules build on them.
 CORE := $(addprefix common/make/,sim.mk harness.mk steps.mk)
@@ -31,8 +41,3 @@ include $(CORE) $(filter-out $(CORE),$(sort $(wildcard common/make/*.mk)))
 
 help: ## this list
 	@common/make/help $(filter Makefile %.mk,$(MAKEFILE_LIST))
-
-BUILT = $(if $(wildcard $(BUILD)/grades),$(filter-out %/grades,$(wildcard $(BUILD)/*)),$(BUILD))
-
-clean: ## remove what was built; exercise work, timings and grades stay
-	rm -rf $(BUILT) $(wildcard $(foreach name,$(PROGRAMS) $(ANSWERS),$(name) $(name)-sim))

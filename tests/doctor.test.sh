@@ -34,3 +34,9 @@ expect 'a host compiler that nvcc refuses' 0 'ccbin' doctor FAULT='unsupported G
 expect 'a hidden GPU' 0 'hides every GPU' doctor CUDA_VISIBLE_DEVICES=
 expect 'no nvcc' 0 '^No nvcc found: steps will be built for the CPU simulator' make doctor NVCC=none
 expect 'no C++ compiler' 2 'apt install g\+\+' make doctor CXX=none
+
+printf '#!/bin/sh\necho Darwin\n' >"$tmp/uname" && chmod +x "$tmp/uname"
+for target in '' doctor step05; do
+    expect "on macOS, make $target names the dev container" 2 'On macOS.*\.devcontainer' env PATH="$tmp:$PATH" make $target
+    check 'in one line' test "$(wc -l <"$log")" = 1
+done

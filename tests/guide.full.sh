@@ -98,7 +98,7 @@ Folded words.
 
 </details>
 END
-for tool in pandoc rm mkdir cp ls; do ln -s "$(command -v $tool)" "$tmp/path"; done
+for tool in pandoc rm mkdir cp ls mv mktemp cksum grep; do ln -s "$(command -v $tool)" "$tmp/path"; done
 expect 'without Chromium, it says what to install' 2 'apt install chromium' build_with_few_tools
 check 'and still makes the site' test -f "$tmp/bare/a.html"
 

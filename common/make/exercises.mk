@@ -18,8 +18,7 @@ $(ON_SIM)/ex$(1)-checker.o: $(HOST)/$(2)/exercise.o $(call checker_objects,sim) 
 $(ON_GPU)/ex$(1)-checker.o: $(HOST)/$(2)/exercise.o $(call checker_objects,gpu) $(GPU_HARNESS)
 	@$$(CC) -r -nostdlib $$+ -o $$@
 $(2)/kernel.cu:
-	@test -e $$@ || { cat $(2)/start.cu >$$@ && \
-	    echo "Copied start.cu to $$@, which is yours to edit. The task is in README.md beside it."; }
+	@common/exercise/start $(2)
 .PRECIOUS: $(2)/kernel.cu
 endef
 
@@ -51,7 +50,7 @@ $(foreach dir,$(SOLUTION_DIRS),$(foreach nn,$(call exercise_number,$(dir)),\
 
 $(ANSWERS): %: $(if $(ARCH),$(ON_GPU)/% $(ON_GPU)/%-sim,$(ON_SIM)/%) FORCE
 	$(install)
-	$(if $(ARCH),@cmp -s $<-sim $@-sim || cp -f $<-sim $@-sim)
+	$(if $(ARCH),@common/make/programs install $<-sim $@-sim)
 	@echo "$(if $(ARCH),Built ./$@ for the simulator and $(ARCH),$$(common/make/find-gpu '$(NVCC)' --why): built ./$@ for the CPU simulator)."
 
 $(ANSWERS:%=%-sim): %-sim: $(ON_SIM)/% FORCE
@@ -81,5 +80,7 @@ ifneq ($(SOLUTION_DIRS),)
 .PHONY: starts
 starts:
 	@for dir in $(notdir $(SOLUTION_DIRS)); do \
-	    common/exercise/derive solutions/$$dir/kernel.cu >exercises/$$dir/start.cu || exit; done
+	    start=exercises/$$dir/start.cu; \
+	    common/exercise/derive solutions/$$dir/kernel.cu >$$start.new && mv $$start.new $$start || \
+	        { rm -f $$start.new; exit 2; }; done
 endif

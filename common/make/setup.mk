@@ -14,12 +14,5 @@ setup: ## install the optional tools with apt; not the CUDA toolkit or driver
 	$(AS_ROOT) apt-get update -qq
 	$(AS_ROOT) apt-get install -qq -y --no-install-recommends $(PACKAGES) $(MORE_PACKAGES)
 
-DIST_FILES := $(wildcard Makefile README.md LICENSE *.ipynb .ci .github .gitignore .clang-* \
-    common docs examples exercises plots solutions steps tests)
-YOUR_FILES := exercises/*/kernel.cu* exercises/*/.hints-shown plots/mine plots/data/mine
-
 dist: ## pack the project, without your exercise work or timings, as build/gpu-reductions.tar.gz
-	@mkdir -p $(BUILD)
-	@tar -czf $(BUILD)/gpu-reductions.tar.gz --transform 's,^,gpu-reductions/,' --owner=0 --group=0 \
-	    $(YOUR_FILES:%=--exclude='%') $(DIST_FILES)
-	@echo "Wrote $(BUILD)/gpu-reductions.tar.gz"
+	@common/make/dist '$(BUILD)'

@@ -45,7 +45,7 @@ PROGRAMS := $(foreach cu,$(STEP_SOURCES),$(call program,$(cu)))
 STEPS_ALL := $(foreach name,$(PROGRAMS),$(if $(findstring -,$(name)),,$(name)))
 
 # ./step05 is a copy, so that it follows a change of ARCH or of back end.
-install = @cmp -s $< $@ || cp -f $< $@
+install = @common/make/programs install $< $@
 
 $(PROGRAMS): %: $(if $(ARCH),$(ON_GPU),$(ON_SIM))/% FORCE
 	$(install)
