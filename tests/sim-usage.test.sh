@@ -78,7 +78,7 @@ expect 'UTF-16 is named' 2 'save it as UTF-8' sim FILE="$tmp/wide.cu"
 while IFS='|' read -r name text; do
     expect "refused by name: $name" 2 "try.cu(:1)?: error: .*$name" try "$text"
 done <<'EOF'
-<cub/cub.cuh>|#include <cub/cub.cuh>
+<cub/device/device_scan.cuh>|#include <cub/device/device_scan.cuh>
 <thrust/reduce.h>|#include <thrust/reduce.h>
 <cuda_fp16.h>|#include <cuda_fp16.h>
 <cublas_v2.h>|#include "cublas_v2.h"

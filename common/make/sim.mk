@@ -3,7 +3,7 @@
 SIM_LIB := $(BUILD)/sim/libsim.a
 SIM_LDFLAGS := -lm
 SIM_TOOLS := $(BUILD)/sim/rewrite $(BUILD)/sim/compilers common/sim/compile \
-    $(wildcard common/sim/include/*.h common/sim/include/*/*.h)
+    $(shell find common/sim/include -type f)
 
 # A recipe line that compiles the CUDA file $< to the object $@, with the extra flags $(1).
 sim_compile = @BUILD='$(BUILD)' CXX='$(CXX)' common/sim/compile $< $@ $(1)

@@ -107,3 +107,14 @@ check_counts() {
             env SIM_OPTIONS=--lines "$tmp/program" 256 "${row%% *}"
     done
 }
+
+prints_as_recorded() {
+    build "$1.cu" && run >/dev/null && diff "$1.h100" "$tmp/out"
+}
+
+# check_agreement NAME... for programs in tests/sim/agreement.
+check_agreement() {
+    for name; do
+        check "$CXX: $name.cu prints what an H100 did" prints_as_recorded "tests/sim/agreement/$name"
+    done
+}

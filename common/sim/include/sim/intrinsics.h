@@ -1,6 +1,9 @@
 // The maths and bit functions that CUDA adds to C's.
 #pragma once
 
+// To use what is declared with this is an error, which the compiler reports at the user's line.
+#define SIM_REFUSED(cure) __attribute__((unavailable(cure)))
+
 namespace sim
 {
 template <class To, class From> SIM_INLINE To bits(From from)

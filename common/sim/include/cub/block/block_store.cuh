@@ -1,0 +1,2 @@
+// cub::BlockStore is beside cub::BlockLoad.
+#include "block_load.cuh"
