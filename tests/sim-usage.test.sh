@@ -80,7 +80,7 @@ while IFS='|' read -r name text; do
 done <<'EOF'
 <cub/device/device_scan.cuh>|#include <cub/device/device_scan.cuh>
 <thrust/reduce.h>|#include <thrust/reduce.h>
-<cuda_fp16.h>|#include <cuda_fp16.h>
+<cuda_fp8.h>|#include <cuda_fp8.h>
 <cublas_v2.h>|#include "cublas_v2.h"
 half|__global__ void k(half *x) {}
 textures|__global__ void k(cudaTextureObject_t t) {}

@@ -325,8 +325,10 @@ static unsigned vector_size(const struct token *t)
         return 16;
     if (is_any(t, " float2 int2 uint2 short4 ushort4 "))
         return 8;
-    if (is_any(t, " char4 uchar4 short2 ushort2 "))
+    if (is_any(t, " char4 uchar4 short2 ushort2 half2 __half2 nv_bfloat162 __nv_bfloat162 "))
         return 4;
+    if (is_any(t, " half __half nv_bfloat16 __nv_bfloat16 ") && !is(t + 1, "="))
+        return 2;
     return is_any(t, " aligned alignas ") && is_any(t + 2, " 8 16 ") ? (unsigned)atoi(t[2].text)
                                                                      : 0;
 }
@@ -363,8 +365,6 @@ int main(void)
             refuse(t, "textures");
         else if (is_any(t, " __cluster_dims__ this_cluster cluster_group "))
             refuse(t, "clusters");
-        else if (is_any(t, " __half __half2 __nv_bfloat16 __float2half __half2float "))
-            refuse(t, "half precision");
         else if (is_any(t, " __shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all "))
             refuse(t,
                    format("%s, nor has any GPU since Volta: use the _sync form", spell(t, t + 1)));

@@ -7,9 +7,9 @@
 #include <stdarg.h>
 
 static const char *const NAMES[] = {
-    "uninit-shared", "uninit-global",      "oob-shared",     "oob-global", "race-shared",
-    "race-global",   "barrier-divergence", "warp-mask",      "misaligned", "bad-launch",
-    "bad-pointer",   "no-progress",        "divide-by-zero", "assert",     "limit",
+    "uninit-shared",      "uninit-global", "oob-shared", "oob-global", "race-shared", "race-global",
+    "barrier-divergence", "warp-mask",     "misaligned", "bad-launch", "bad-pointer", "no-progress",
+    "divide-by-zero",     "assert",        "limit",      "half-sum",
 };
 
 static struct printed {

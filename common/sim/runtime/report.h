@@ -22,6 +22,7 @@ enum fault {
     DIVIDE_BY_ZERO,
     ASSERTION,
     LIMIT,
+    HALF_SUM,
 };
 
 enum severity { WARNING, ERROR }; // strict mode makes every warning an error

@@ -1,8 +1,13 @@
 // The maths and bit functions that CUDA adds to C's.
 #pragma once
+#include "maths_abi.h"
 
 // To use what is declared with this is an error, which the compiler reports at the user's line.
+#if __has_attribute(unavailable)
 #define SIM_REFUSED(cure) __attribute__((unavailable(cure)))
+#else
+#define SIM_REFUSED(cure) __attribute__((error(cure)))
+#endif
 
 namespace sim
 {
@@ -11,18 +16,26 @@ template <class To, class From> SIM_INLINE To bits(From from)
     static_assert(sizeof(To) == sizeof(From));
     return __builtin_bit_cast(To, from);
 }
+
+// Converts a whole number as a GPU does: it saturates. NaN gives 0, unless either type has 64 bits.
+template <class To, class From> SIM_INLINE To to_integer(From x)
+{
+    constexpr To top_bit = (To)(1ull << (8 * sizeof(To) - 1));
+    constexpr To least = top_bit < 0 ? top_bit : 0, most = (To)~least;
+    if (x != x)
+        return sizeof(To) == 8 || sizeof(From) == 8 ? top_bit : 0;
+    return x <= (From)least ? least : x >= (From)most ? most : (To)x;
+}
 } // namespace sim
 
-#define SIM_UNARY(R, name, T, result)                                                              \
-    SIM_INLINE R name(T x)                                                                         \
+#define SIM_FUNCTION(head, ...)                                                                    \
+    SIM_INLINE head                                                                                \
     {                                                                                              \
-        return result;                                                                             \
+        return __VA_ARGS__;                                                                        \
     }
-#define SIM_BINARY(R, name, T, U, result)                                                          \
-    SIM_INLINE R name(T x, U y)                                                                    \
-    {                                                                                              \
-        return result;                                                                             \
-    }
+#define SIM_UNARY(R, name, T, result) SIM_FUNCTION(R name(T x), result)
+#define SIM_BINARY(R, name, T, U, result) SIM_FUNCTION(R name(T x, U y), result)
+#define SIM_TERNARY(T, name, result) SIM_FUNCTION(T name(T x, T y, T z), result)
 
 SIM_UNARY(int, __float_as_int, float, sim::bits<int>(x))
 SIM_UNARY(unsigned, __float_as_uint, float, sim::bits<unsigned>(x))
@@ -33,21 +46,21 @@ SIM_UNARY(double, __longlong_as_double, long long, sim::bits<double>(x))
 SIM_UNARY(int, __double2hiint, double, (int)(sim::bits<long long>(x) >> 32))
 SIM_UNARY(int, __double2loint, double, (int)sim::bits<long long>(x))
 SIM_BINARY(double, __hiloint2double, int, int, sim::bits<double>((uint64_t)x << 32 | (unsigned)y))
-SIM_UNARY(int, __float2int_rn, float, (int)rintf(x))
-SIM_UNARY(int, __float2int_rz, float, (int)x)
-SIM_UNARY(int, __float2int_rd, float, (int)floorf(x))
-SIM_UNARY(int, __float2int_ru, float, (int)ceilf(x))
-SIM_UNARY(unsigned, __float2uint_rn, float, (unsigned)rintf(fmaxf(x, 0)))
-SIM_UNARY(unsigned, __float2uint_rz, float, (unsigned)fmaxf(x, 0))
-SIM_UNARY(int, __double2int_rn, double, (int)rint(x))
-SIM_UNARY(int, __double2int_rz, double, (int)x)
-SIM_UNARY(double, __int2double_rn, int, x)
-SIM_UNARY(float, __ll2float_rn, long long, (float)x)
-SIM_UNARY(double, __ll2double_rn, long long, (double)x)
-SIM_UNARY(long long, __float2ll_rn, float, llrintf(x))
-SIM_UNARY(long long, __double2ll_rn, double, llrint(x))
-SIM_UNARY(float, __int2float_rn, int, (float)x)
-SIM_UNARY(float, __uint2float_rn, unsigned, (float)x)
+
+#define SIM_CONVERSIONS(Real, name, T)                                                             \
+    SIM_UNARY(T, __##Real##2##name##_rn, Real, sim::to_integer<T>(rint(x)))                        \
+    SIM_UNARY(T, __##Real##2##name##_rz, Real, sim::to_integer<T>(trunc(x)))                       \
+    SIM_UNARY(T, __##Real##2##name##_rd, Real, sim::to_integer<T>(floor(x)))                       \
+    SIM_UNARY(T, __##Real##2##name##_ru, Real, sim::to_integer<T>(ceil(x)))                        \
+    SIM_UNARY(Real, __##name##2##Real##_rn, T, (Real)x)
+SIM_CONVERSIONS(float, int, int)
+SIM_CONVERSIONS(float, uint, unsigned)
+SIM_CONVERSIONS(float, ll, long long)
+SIM_CONVERSIONS(float, ull, unsigned long long)
+SIM_CONVERSIONS(double, int, int)
+SIM_CONVERSIONS(double, uint, unsigned)
+SIM_CONVERSIONS(double, ll, long long)
+SIM_CONVERSIONS(double, ull, unsigned long long)
 SIM_UNARY(float, __double2float_rn, double, (float)x)
 
 SIM_UNARY(int, __popc, unsigned, __builtin_popcount(x))
@@ -60,6 +73,18 @@ SIM_BINARY(int, __mul24, int, int, (int)((long long)(x << 8 >> 8) * (y << 8 >> 8
 SIM_BINARY(unsigned, __umul24, unsigned, unsigned, (x & 0xffffff) * (y & 0xffffff))
 SIM_BINARY(int, __mulhi, int, int, (int)((long long)x *y >> 32))
 SIM_BINARY(unsigned, __umulhi, unsigned, unsigned, (unsigned)((uint64_t)x *y >> 32))
+SIM_BINARY(unsigned long long, __umul64hi, unsigned long long, unsigned long long,
+           (__uint128_t)x *y >> 64)
+SIM_BINARY(int, __hadd, int, int, (int)(((long long)x + y) >> 1))
+SIM_TERNARY(unsigned, __funnelshift_l, (unsigned)(((uint64_t)y << 32 | x) << z % 32 >> 32))
+SIM_TERNARY(unsigned, __funnelshift_r, (unsigned)(((uint64_t)y << 32 | x) >> z % 32))
+
+#define SIM_EACH_BYTE(term) (term(0) + term(1) + term(2) + term(3))
+#define SIM_PICKED(i) ((((uint64_t)y << 32 | x) >> (z >> 4 * i & 7) * 8 & 0xff) << 8 * i)
+#define SIM_PRODUCT(i) ((x << (24 - 8 * i) >> 24) * (y << (24 - 8 * i) >> 24))
+SIM_TERNARY(unsigned, __byte_perm, (unsigned)SIM_EACH_BYTE(SIM_PICKED))
+SIM_TERNARY(int, __dp4a, z + SIM_EACH_BYTE(SIM_PRODUCT))
+SIM_TERNARY(unsigned, __dp4a, z + SIM_EACH_BYTE(SIM_PRODUCT))
 
 inline unsigned __brev(unsigned x)
 {
@@ -72,12 +97,20 @@ inline unsigned __brev(unsigned x)
 SIM_UNARY(unsigned long long, __brevll, unsigned long long,
           (uint64_t)__brev(x) << 32 | __brev(x >> 32))
 
+// These take the place of the C library's, which differ on signed zeros and on some NaNs.
+#define fmaxf sim_fmaxf
+#define fminf sim_fminf
+namespace std
+{
+using ::fmaxf, ::fminf;
+}
+
 // The compiler is told not to fuse or reorder, so plain arithmetic already rounds to nearest.
 SIM_BINARY(float, __fadd_rn, float, float, x + y)
 SIM_BINARY(float, __fsub_rn, float, float, x - y)
 SIM_BINARY(float, __fmul_rn, float, float, (x) * (y))
 SIM_BINARY(float, __fdiv_rn, float, float, x / y)
-SIM_BINARY(float, __fdividef, float, float, x / y)
+SIM_BINARY(float, __fdividef, float, float, fabsf(y) > 0x1p126f ? x * copysignf(0, y) : x / y)
 SIM_BINARY(float, fdividef, float, float, x / y)
 SIM_BINARY(double, __dadd_rn, double, double, x + y)
 SIM_BINARY(double, __dsub_rn, double, double, x - y)
@@ -116,8 +149,8 @@ SIM_UNARY(double, sim_rsqrt, double, 1 / sqrt(x))
     SIM_MIN_MAX(unsigned T, T, unsigned T)                                                         \
     SIM_MIN_MAX(unsigned T, unsigned T, T)
 #define SIM_REAL_MIN_MAX(R, T, U)                                                                  \
-    SIM_BINARY(R, min, T, U, fmin((R)x, (R)y))                                                     \
-    SIM_BINARY(R, max, T, U, fmax((R)x, (R)y))
+    SIM_BINARY(R, min, T, U, (R)sim_fmin(x, y))                                                    \
+    SIM_BINARY(R, max, T, U, (R)sim_fmax(x, y))
 
 SIM_INTEGER_MIN_MAX(int)
 SIM_INTEGER_MIN_MAX(long)
@@ -130,6 +163,24 @@ SIM_BINARY(unsigned, umin, unsigned, unsigned, min(x, y))
 SIM_BINARY(unsigned, umax, unsigned, unsigned, max(x, y))
 SIM_BINARY(long long, llmin, long long, long long, min(x, y))
 SIM_BINARY(long long, llmax, long long, long long, max(x, y))
+SIM_BINARY(unsigned long long, ullmin, unsigned long long, unsigned long long, min(x, y))
+SIM_BINARY(unsigned long long, ullmax, unsigned long long, unsigned long long, max(x, y))
+
+// Those are all of CUDA's overloads. Two numbers that fit none of them get a short error. A
+// program's own min or max is more specialised than these, and so takes precedence.
+namespace sim
+{
+template <class T, class U, class = decltype(::max(T(), U()))> std::false_type lacks_max(T, U);
+std::true_type lacks_max(...);
+template <class... T>
+using if_mixed = std::enable_if_t<sizeof...(T) == 2 && (std::is_arithmetic_v<T> && ...) &&
+                                      decltype(lacks_max(T()...))::value,
+                                  int>;
+} // namespace sim
+#define SIM_MIXED                                                                                  \
+    SIM_REFUSED("CUDA has no min or max for these two types: convert both to one type")
+template <class... T> SIM_MIXED sim::if_mixed<T...> min(T...);
+template <class... T> SIM_MIXED sim::if_mixed<T...> max(T...);
 
 SIM_INLINE long long clock64()
 {

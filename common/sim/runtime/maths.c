@@ -1,0 +1,24 @@
+// The minimum and maximum of a GPU: -0 is less than +0, and any NaN loses to a number.
+#include "../include/sim/maths_abi.h"
+
+#include <math.h>
+
+double sim_fmax(double x, double y)
+{
+    return isnan(y) || x > y || (x == y && signbit(y)) ? x : y;
+}
+
+double sim_fmin(double x, double y)
+{
+    return isnan(y) || x < y || (x == y && signbit(x)) ? x : y;
+}
+
+float sim_fmaxf(float x, float y)
+{
+    return (float)sim_fmax(x, y);
+}
+
+float sim_fminf(float x, float y)
+{
+    return (float)sim_fmin(x, y);
+}
