@@ -1,243 +1,120 @@
-// Cooperative groups: the grid, the block, and groups of lanes within one warp.
+// Cooperative groups: the grid, the block, and its tiles. Each has the members that CUDA's has.
 #pragma once
-#include "cuda_runtime.h"
+#include "sim/groups.h"
 
 namespace cooperative_groups
 {
 
-// What all groups share, so that a function can take any of them.
-class thread_group
-{
-  public:
-    enum scope { SIM_GRID, SIM_BLOCK, SIM_LANES };
-    SIM_INLINE thread_group(scope kind, unsigned rank, unsigned size, unsigned mask = 0)
-        : kind(kind), rank(rank), count(size), mask(mask)
-    {
-    }
-    SIM_INLINE unsigned thread_rank() const
-    {
-        return rank;
-    }
-    SIM_INLINE unsigned size() const
-    {
-        return count;
-    }
-    SIM_INLINE unsigned num_threads() const
-    {
-        return count;
-    }
-    SIM_INLINE void sync() const
-    {
-        if (kind == SIM_GRID)
-            sim_grid_barrier();
-        else if (kind == SIM_BLOCK)
-            __syncthreads();
-        else
-            __syncwarp(mask);
-    }
-
-  protected:
-    scope kind;
-    unsigned rank, count, mask;
-};
-
 struct thread_block : thread_group {
-    SIM_INLINE thread_block()
-        : thread_group(SIM_BLOCK,
-                       (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x,
-                       blockDim.x * blockDim.y * blockDim.z)
+    SIM_INLINE thread_block() : thread_group({sim::group::block, thread_rank(), size()})
     {
     }
-    static SIM_INLINE void sync()
-    {
-        __syncthreads();
-    }
-    static dim3 group_index()
-    {
-        return blockIdx;
-    }
-    static dim3 thread_index()
-    {
-        return threadIdx;
-    }
-    static dim3 group_dim()
-    {
-        return blockDim;
-    }
-    static dim3 dim_threads()
-    {
-        return blockDim;
-    }
+    SIM_FUNCTION(static void sync(), __syncthreads())
+    SIM_FUNCTION(static unsigned thread_rank(), sim::rank_in_block())
+    SIM_FUNCTION(static unsigned size(), (blockDim.x) * (blockDim.y) * (blockDim.z))
+    SIM_FUNCTION(static unsigned num_threads(), size())
+    SIM_FUNCTION(static dim3 group_index(), blockIdx)
+    SIM_FUNCTION(static dim3 thread_index(), threadIdx)
+    SIM_FUNCTION(static dim3 group_dim(), blockDim)
+    SIM_FUNCTION(static dim3 dim_threads(), blockDim)
 };
 
 struct grid_group : thread_group {
     SIM_INLINE grid_group(thread_block block = {})
-        : thread_group(SIM_GRID, block_rank() * block.size() + block.thread_rank(),
-                       num_blocks() * block.size())
+        : thread_group({sim::group::grid,
+                        (unsigned)block_rank() * block.size() + block.thread_rank(),
+                        (unsigned)num_blocks() * block.size()})
     {
     }
-    unsigned long long thread_rank() const
-    {
-        return rank;
-    }
-    unsigned long long size() const
-    {
-        return count;
-    }
-    unsigned long long num_threads() const
-    {
-        return count;
-    }
-    static unsigned long long block_rank()
-    {
-        return (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-    }
-    static unsigned long long num_blocks()
-    {
-        return gridDim.x * gridDim.y * gridDim.z;
-    }
-    static dim3 block_index()
-    {
-        return blockIdx;
-    }
-    static dim3 group_dim()
-    {
-        return gridDim;
-    }
-    static dim3 dim_blocks()
-    {
-        return gridDim;
-    }
-    static bool is_valid()
-    {
-        return sim_is_cooperative();
-    }
+    SIM_FUNCTION(static unsigned long long block_rank(),
+                 (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x)
+    SIM_FUNCTION(static unsigned long long num_blocks(), (gridDim.x) * (gridDim.y) * (gridDim.z))
+    SIM_FUNCTION(static dim3 block_index(), blockIdx)
+    SIM_FUNCTION(static dim3 group_dim(), gridDim)
+    SIM_FUNCTION(static dim3 dim_blocks(), gridDim)
+    SIM_FUNCTION(static bool is_valid(), sim_is_cooperative())
 };
 
-// Any set of lanes of one warp, ranked in lane order.
-class coalesced_group : public thread_group
-{
-  public:
-    SIM_INLINE coalesced_group(unsigned mask, unsigned index = 0, unsigned groups = 1)
-        : thread_group(SIM_LANES, __popc(mask & ((1u << sim_lane) - 1)), __popc(mask), mask),
-          index(index), groups(groups)
-    {
-    }
-    SIM_INLINE unsigned meta_group_rank() const
-    {
-        return index;
-    }
-    SIM_INLINE unsigned meta_group_size() const
-    {
-        return groups;
-    }
-
-    template <class T> SIM_INLINE T shfl(T value, unsigned from) const
-    {
-        uint64_t words[(sizeof(T) + 7) / 8] = {};
-        sim_copy_bytes(words, &value, sizeof value);
-        for (uint64_t &word : words)
-            word = sim_shuffle(mask, word, sim_nth_lane(mask, from % count));
-        sim_copy_bytes(&value, words, sizeof value);
-        return value;
-    }
-    template <class T> SIM_INLINE T shfl_down(T value, unsigned delta) const
-    {
-        return shfl(value, rank + delta < count ? rank + delta : rank);
-    }
-    template <class T> SIM_INLINE T shfl_up(T value, unsigned delta) const
-    {
-        return shfl(value, rank >= delta ? rank - delta : rank);
-    }
-    template <class T> SIM_INLINE T shfl_xor(T value, unsigned flip) const
-    {
-        return shfl(value, (rank ^ flip) < count ? rank ^ flip : rank);
-    }
-    SIM_INLINE int any(int predicate) const
-    {
-        return __any_sync(mask, predicate);
-    }
-    SIM_INLINE int all(int predicate) const
-    {
-        return __all_sync(mask, predicate);
-    }
-    SIM_INLINE unsigned ballot(int predicate) const
-    {
-        return by_rank(__ballot_sync(mask, predicate));
-    }
-    template <class T> SIM_INLINE unsigned match_any(T value) const
-    {
-        return by_rank(__match_any_sync(mask, value));
-    }
-
-    // The caller's share when this group is cut into runs of `size` ranks.
-    coalesced_group part(unsigned size) const
-    {
-        unsigned lanes = 0;
-        for (unsigned r = rank / size * size; r < count && r / size == rank / size; r++)
-            lanes |= 1u << sim_nth_lane(mask, r);
-        return {lanes, rank / size, (count + size - 1) / size};
-    }
-
-  private:
-    unsigned index, groups;
-    unsigned by_rank(unsigned lanes) const
-    {
-        unsigned ranks = 0;
-        for (unsigned r = 0; r < count; r++)
-            ranks |= (lanes >> sim_nth_lane(mask, r) & 1) << r;
-        return ranks;
-    }
+struct coalesced_group : sim::lanes {
+    using lanes::lanes;
+    SIM_LACKS(shfl_xor, "a coalesced_group has no shfl_xor: use shfl_down, or cg::reduce")
 };
 
-SIM_INLINE coalesced_group tiled_partition(const thread_group &parent, unsigned size)
+// Parent is the group that was cut, or void once the tile is kept in a thread_block_tile<Size>.
+template <unsigned Size, class Parent = void> struct thread_block_tile : sim::tile<Size> {
+    static_assert(Size >= 1 && Size <= 1024 && (Size & (Size - 1)) == 0,
+                  "the size of a tile must be a power of two, up to 1024");
+    SIM_INLINE explicit thread_block_tile(const sim::tile<Size> &tile) : sim::tile<Size>(tile)
+    {
+    }
+    template <class Other>
+    SIM_INLINE thread_block_tile(const thread_block_tile<Size, Other> &tile) : sim::tile<Size>(tile)
+    {
+    }
+    SIM_FUNCTION(static constexpr unsigned size(), Size)
+    SIM_FUNCTION(static constexpr unsigned num_threads(), Size)
+};
+
+template <unsigned Size, class Parent>
+SIM_INLINE thread_block_tile<Size, Parent> tiled_partition(const Parent &parent)
 {
-    assert(size <= 32 && (size & (size - 1)) == 0);
-    return {~0u >> (32 - size) << (sim_lane & -size), parent.thread_rank() / size,
-            (parent.size() + size - 1) / size};
+    if constexpr (!std::is_same_v<Parent, thread_block>)
+        static_assert(
+            Size < sim::tile_size<Parent>,
+            "tiled_partition<Size> needs a thread_block, or a tile that is larger than Size");
+    const unsigned index = parent.thread_rank() / Size, tiles = (parent.size() + Size - 1) / Size;
+    if constexpr (Size <= 32)
+        return thread_block_tile<Size, Parent>({sim::run_of_lanes(Size), index, tiles});
+    else
+        return thread_block_tile<Size, Parent>({parent, index, tiles});
 }
 
 SIM_INLINE coalesced_group tiled_partition(const coalesced_group &parent, unsigned size)
 {
-    return parent.part(size);
+    return {parent.sim_state.part(size), parent.thread_rank() / size,
+            (parent.size() + size - 1) / size};
 }
+SIM_FUNCTION(thread_group tiled_partition(const thread_group &parent, unsigned size),
+             coalesced_group(parent.sim_state.part(size)))
 
-template <unsigned Size, class Parent = void> struct thread_block_tile : coalesced_group {
-    static_assert(Size <= 32, "the simulator does not support tiles of more than 32 threads");
-    SIM_INLINE thread_block_tile(const coalesced_group &lanes) : coalesced_group(lanes)
-    {
-    }
-    static constexpr unsigned size()
-    {
-        return Size;
-    }
-    static constexpr unsigned num_threads()
-    {
-        return Size;
-    }
+// The lanes with the same label. The groups are numbered in the order of their first lanes.
+template <class Label>
+SIM_INLINE coalesced_group labeled_partition(const sim::lanes &parent, Label label)
+{
+    static_assert(std::is_integral_v<Label> || std::is_pointer_v<Label>,
+                  "a label must be an integer or a pointer");
+    const unsigned same = __match_any_sync(parent.sim_state.mask, (unsigned long long)label);
+    const unsigned first = same & -same;
+    const unsigned firsts = __ballot_sync(parent.sim_state.mask, first >> sim_lane == 1);
+    if constexpr (std::is_same_v<Label, bool>)
+        return {same, label && firsts != first, (unsigned)__popc(firsts)}; // false comes first
+    return {same, (unsigned)__popc(firsts & (first - 1)), (unsigned)__popc(firsts)};
+}
+SIM_FUNCTION(coalesced_group binary_partition(const sim::lanes &parent, bool side),
+             labeled_partition(parent, side))
+
+// Since compute capability 8.0, tiles of more than a warp need no memory from the program.
+template <unsigned MostThreads = 1024> struct block_tile_memory {
 };
+template <unsigned Most> SIM_FUNCTION(thread_block this_thread_block(block_tile_memory<Most> &), {})
+SIM_FUNCTION(thread_block this_thread_block(), {})
+SIM_FUNCTION(grid_group this_grid(), {})
+SIM_FUNCTION(thread_block_tile<1> this_thread(), thread_block_tile<1>({1u << sim_lane, 0, 1}))
+SIM_FUNCTION(coalesced_group coalesced_threads(), coalesced_group(sim_active_lanes()))
 
-template <unsigned Size>
-SIM_INLINE thread_block_tile<Size> tiled_partition(const thread_group &parent)
-{
-    return tiled_partition(parent, Size);
-}
+template <class Group> SIM_FUNCTION(void sync(const Group &group), group.sync())
+template <class Group> SIM_FUNCTION(auto thread_rank(const Group &group), group.thread_rank())
+template <class Group> SIM_FUNCTION(auto group_size(const Group &group), group.size())
 
-SIM_INLINE thread_block this_thread_block()
+template <class Group, class Function, class... Given>
+SIM_INLINE void invoke_one(const Group &group, Function &&function, Given &&...arguments)
 {
-    return {};
-}
-SIM_INLINE grid_group this_grid()
-{
-    return {};
-}
-SIM_INLINE coalesced_group coalesced_threads()
-{
-    return __activemask();
-}
-SIM_INLINE void sync(const thread_group &group)
-{
-    group.sync();
+    if (group.thread_rank() == 0)
+        function(arguments...);
 }
 
 } // namespace cooperative_groups
+
+template <unsigned Size, class Parent>
+inline constexpr unsigned sim::tile_size<cooperative_groups::thread_block_tile<Size, Parent>> =
+    Size;

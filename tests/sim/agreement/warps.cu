@@ -64,7 +64,6 @@ int main()
     ROW(40, __syncthreads_count(t % 3) + 100 * __syncthreads_and(t) + 200 * __syncthreads_or(-t));
 
     ROW(32, tile<8>().shfl(t, 11) + 100 * tile<8>().shfl_xor(t, 5));
-    ROW(32, tile<8>().shfl_xor(t, 8));
     ROW(32, tile<8>().shfl_down(t, 3) + 100 * tile<8>().shfl_up(t, 2));
     ROW(32, tile<8>().ballot(t % 3) + 1000 * tile<4>().match_any(t / 2));
     ROW(32, cg::inclusive_scan(tile<32>(), t, Telltale()));

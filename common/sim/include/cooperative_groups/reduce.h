@@ -1,49 +1,35 @@
-// Reductions and scans over a tile or a coalesced group.
+// A reduction over a tile or a coalesced group. Every thread gets the result.
 #pragma once
-#include "../cooperative_groups.h"
+#include "../sim/collectives.h"
+
+namespace sim
+{
+
+template <class T, class Op> SIM_INLINE T butterfly(const lanes &group, T value, Op op)
+{
+    for (unsigned flip = group.size() / 2; flip > 0; flip /= 2)
+        value = op(value, group.shfl_xor(value, flip));
+    return value;
+}
+
+} // namespace sim
 
 namespace cooperative_groups
 {
 
-#define SIM_OPERATOR(name, result)                                                                 \
-    template <class T> struct name {                                                               \
-        SIM_INLINE T operator()(T a, T b) const                                                    \
-        {                                                                                          \
-            return result;                                                                         \
-        }                                                                                          \
-    };
-SIM_OPERATOR(plus, a + b)
-SIM_OPERATOR(less, b < a ? b : a)
-SIM_OPERATOR(greater, a < b ? b : a)
-SIM_OPERATOR(bit_and, (a) & (b))
-SIM_OPERATOR(bit_or, a | b)
-SIM_OPERATOR(bit_xor, a ^ b)
-
-template <class T, class Op = plus<T>>
-SIM_INLINE T inclusive_scan(const coalesced_group &group, T value, Op op = {})
+template <class Group, class T, class Op> SIM_INLINE T reduce(const Group &group, T value, Op op)
 {
-    for (unsigned delta = 1; delta < group.size(); delta *= 2) {
-        const T before = group.shfl_up(value, delta);
-        if (group.thread_rank() >= delta)
-            value = op(before, value);
+    sim::check_collective<Group, T, Op>();
+    constexpr unsigned size = sim::tile_size<Group>, warps = size / 32;
+    if constexpr (size > 32) {
+        value = group.sim_exchange(sim::butterfly(~0u, value, op), 0, sim_lane % warps);
+        value = sim::butterfly(sim::run_of_lanes(warps), value, op);
+        return sim::from_lane(~0u, value, group.thread_rank() / 32);
+    } else if constexpr (std::is_base_of_v<sim::lanes, Group>) {
+        if (size || group.size() == 32)
+            return sim::butterfly(group, value, op);
+        return group.shfl(sim::scan_group(group, value, op), group.size() - 1);
     }
-    return value;
-}
-
-template <class T, class Op = plus<T>>
-SIM_INLINE T exclusive_scan(const coalesced_group &group, T value, Op op = {})
-{
-    const T before = group.shfl_up(inclusive_scan(group, value, op), 1);
-    return group.thread_rank() ? before : T{};
-}
-
-template <class T, class Op> SIM_INLINE T reduce(const coalesced_group &group, T value, Op op)
-{
-    if (group.size() & (group.size() - 1))
-        return group.shfl(inclusive_scan(group, value, op), group.size() - 1);
-    for (unsigned flip = group.size() / 2; flip > 0; flip /= 2)
-        value = op(value, group.shfl_xor(value, flip));
-    return value;
 }
 
 } // namespace cooperative_groups

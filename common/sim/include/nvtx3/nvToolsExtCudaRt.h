@@ -1,0 +1,2 @@
+// The calls that name streams and events are with the rest of NVTX.
+#include "nvToolsExt.h"
