@@ -118,3 +118,30 @@ check_agreement() {
         check "$CXX: $name.cu prints what an H100 did" prints_as_recorded "tests/sim/agreement/$name"
     done
 }
+
+# statements ok|refused: the rows of that sort in tests/sim/agreement/statements.
+statements() {
+    grep -v -e '^#' -e '^$' tests/sim/agreement/statements |
+        if [ "$1" = ok ]; then grep '^ok|'; else grep -v '^ok|'; fi
+}
+
+# Makes a program of the rows on standard input. The n-th becomes a kernel on line 100 + n.
+as_program() {
+    printf '#include <%s>\n' algorithm cooperative_groups/reduce.h cooperative_groups/scan.h \
+        cub/cub.cuh cuda/functional cuda/std/limits cuda_bf16.h
+    printf '%s\n' 'namespace cg = cooperative_groups;' 'int main() {}' '#line 101'
+    awk 'sub(/^[^|]*\|/, "") {
+        printf "__global__ void k%d(int i, size_t n, float f, double d, half h, half *ph, ", NR
+        printf "half2 h2, nv_bfloat16 b) { auto block = cg::this_thread_block(); "
+        print "auto tile = cg::tiled_partition<32>(block); " $0 " }"
+    }'
+}
+
+accepts_statements() { statements ok | as_program >"$tmp/ok.cu" && build "$tmp/ok.cu"; }
+
+# refuses_statement ROW: the message has the row's words, and names the row's line.
+refuses_statement() {
+    printf '%s\n' "$1" | as_program >"$tmp/refused.cu"
+    ! build "$tmp/refused.cu" 2>"$tmp/err" && cat "$tmp/err" &&
+        grep 'error' "$tmp/err" | grep -qF -e "${1%%|*}" && grep -q 'refused.cu:101:' "$tmp/err"
+}

@@ -1,0 +1,44 @@
+#!/bin/sh
+# The rest of sim-agreement.test.sh: bfloat16, clang, every refusal, and nvcc's own verdicts.
+. tests/sim/lib.sh
+
+check_refusals() {
+    statements refused | while read -r row; do
+        check "$CXX refuses ${row#*|}" refuses_statement "$row"
+    done
+}
+
+nvcc_compiles() { "$NVCC" -std=c++17 -arch=sm_90 --extended-lambda -w -ptx "$1" -o "$tmp/ptx"; }
+
+# One run of nvcc must find an error on each line, or in a template that the line uses.
+nvcc_refuses_each() {
+    statements refused | as_program >"$tmp/all.cu"
+    nvcc_compiles "$tmp/all.cu" >"$tmp/errors" 2>&1
+    for line in $(seq 101 $((100 + $(statements refused | wc -l)))); do
+        grep -qE "all.cu\\($line\\): error|at line $line of .*all.cu" "$tmp/errors" ||
+            { echo "nvcc accepts refused row $((line - 100))" && return 1; }
+    done
+}
+
+check_agreement bfloat16
+check_refusals
+
+if have "$NVCC"; then
+    for file in tests/sim/agreement/*.cu; do
+        check "nvcc accepts $file" nvcc_compiles "$file"
+    done
+    statements ok | as_program >"$tmp/ok.cu"
+    check 'nvcc accepts the statements that the simulator does' nvcc_compiles "$tmp/ok.cu"
+    check 'and refuses the others' nvcc_refuses_each
+    for file in tests/sim/mistakes/*.cu; do
+        check "nvcc accepts $file" nvcc_compiles "$file"
+    done
+else
+    skip 'nvcc accepts and refuses the same programs' 'no nvcc'
+fi
+
+have clang++ || { skip 'the simulator agrees with an H100 under clang' 'no clang++' && exit; }
+CXX=clang++
+check_agreement conversions warps cub half bfloat16
+check 'clang++: the statements that nvcc accepts compile' accepts_statements
+check_refusals
