@@ -17,9 +17,12 @@ struct job {
     size_t rows, cols; // the shape of a, which is row-major; a vector has one row
     size_t n;          // rows * cols; may be 0
 
-    unsigned block;         // threads a block
+    unsigned block;         // threads per block
     unsigned sms;           // the GPU's multiprocessors (cudaDevAttrMultiProcessorCount)
     unsigned blocks_per_sm; // how many blocks of that size one of them has threads for
+
+    // 0, unless --blocks-per-sm was given. For a step that otherwise asks CUDA how many blocks fit.
+    unsigned forced_blocks_per_sm;
 };
 
 // The block sizes that a step can use. No block has more than 1024 threads.
@@ -36,7 +39,7 @@ struct step {
     const char *title;
     const struct problem *problem;
     void (*run)(const struct job *job); // only enqueues work, on the default stream
-    unsigned block;                     // threads a block, unless --block says otherwise
+    unsigned block;                     // threads per block, unless --block says otherwise
     enum block_rule accepts;
     size_t (*scratch_bytes)(const struct job *job);
     size_t (*state_bytes)(const struct job *job);

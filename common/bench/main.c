@@ -1,10 +1,12 @@
-// bench FOLDER COMMIT [PROBLEM...]: what `make bench` runs.
+// bench FOLDER COMMIT [--seed=N] [PROBLEM...]: what `make bench` runs.
 #include "harness/device.h"
 #include "roster.h"
+#include "shapes.h"
 #include "studies.h"
 
 #include <err.h>
 #include <stdlib.h>
+#include <string.h>
 
 // The first step of each problem, under the problem's name.
 static struct roster all_problems(void)
@@ -38,12 +40,25 @@ static struct roster chosen_problems(char **names, size_t count)
     return count > 0 ? chosen : all;
 }
 
+static const char SEED_OPTION[] = "--seed=";
+
+static uint64_t parse_seed(const char *text)
+{
+    const size_t digits = strspn(text, "0123456789");
+    if (digits == 0 || digits > 18 || text[digits] != '\0')
+        errx(CANNOT_RUN, "SHAPE_SEED is '%s'; use a whole number of up to 18 digits", text);
+    return strtoull(text, NULL, 10);
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 3)
-        errx(CANNOT_RUN, "usage: bench FOLDER COMMIT [PROBLEM...]");
-    const struct bench bench = {argv[1], argv[2]};
-    const struct roster problems = chosen_problems(argv + 3, (size_t)argc - 3);
+        errx(CANNOT_RUN, "usage: bench FOLDER COMMIT [--seed=N] [PROBLEM...]");
+    struct bench bench = {argv[1], argv[2], USUAL_SHAPE_SEED};
+    int first = 3;
+    if (argc > first && strncmp(argv[first], SEED_OPTION, strlen(SEED_OPTION)) == 0)
+        bench.shape_seed = parse_seed(argv[first++] + strlen(SEED_OPTION));
+    const struct roster problems = chosen_problems(argv + first, (size_t)(argc - first));
     setvbuf(stdout, NULL, _IOLBF, 0);
     device_open(&(struct options){.seed = DEFAULT_SEED});
 
@@ -55,6 +70,7 @@ int main(int argc, char **argv)
         const struct problem *const problem = problems.list[i].step->problem;
         printf("\nProblem %zu of %zu\n", i + 1, problems.count);
         time_problem(&bench, problem);
+        time_random_shapes(&bench, problem);
         if (problem == &dot_problem) {
             time_grids(&bench);
             time_awkward_inputs(&bench);

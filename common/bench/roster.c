@@ -1,53 +1,100 @@
-// Who takes part in the benchmark. Make supplies STEPS and PEERS, as lists of X(record, "name").
+// Who takes part in the benchmark. Make supplies the lists STEPS and PEERS (common/make/bench.mk).
 #include "roster.h"
 
 #include "harness/gpu/race.h"
+#include "peers/peer.h"
 
 #include <assert.h>
 #include <string.h>
 
-#define X(record, name) extern const struct step record;
+#define X(record, ...) extern const struct step record;
 STEPS
 #undef X
 
-// A library has a record for each problem that it solves, and then an empty one.
-#define X(records, name) extern const struct step records[];
+#define X(list) extern const struct peer list[];
 PEERS
 #undef X
 
-#define X(record, name) {name, &(record)},
-static const struct contender steps[] = {STEPS};
+// A .cu file under steps/.
+struct program {
+    const struct step *step;
+    const char *name;           // step03, step03-strided, step11-baseline
+    const char *label;          // step03, strided, baseline
+    const char *kernel, *rival; // the names of the kernel.cu beside it, and of its rival or ""
+};
+
+#define X(record, ...) {&(record), __VA_ARGS__},
+static const struct program programs[] = {STEPS{.step = NULL}};
 #undef X
 
-#define X(records, name) {name, records},
-static const struct contender peers[] = {PEERS{NULL, NULL}};
+#define X(list) list,
+static const struct peer *const libraries[] = {PEERS NULL};
 #undef X
 
-enum { STEP_COUNT = sizeof steps / sizeof steps[0] };
+// Its step is NULL if there is no such program.
+static const struct program *named(const char *name)
+{
+    const struct program *program = programs;
+    while (program->step != NULL && strcmp(program->name, name) != 0)
+        program++;
+    return program;
+}
+
+void add_contender(struct roster *roster, struct contender contender)
+{
+    assert(roster->count < MAX_CONTENDERS);
+    roster->list[roster->count++] = contender;
+}
 
 static void add(struct roster *roster, const char *name, const struct step *step)
 {
-    assert(roster->count < MAX_CONTENDERS);
-    roster->list[roster->count++] = (struct contender){name, step};
+    add_contender(roster, (struct contender){name, step});
 }
 
 struct roster all_steps(void)
 {
     struct roster roster = {.count = 0};
-    for (size_t i = 0; i < STEP_COUNT; i++)
-        add(&roster, steps[i].name, steps[i].step);
+    for (const struct program *at = programs; at->step != NULL; at++)
+        add(&roster, at->name, at->step);
     return roster;
 }
 
 bool is_aside(const struct contender *contender)
 {
-    return strchr(contender->name, '-') != NULL;
+    const struct program *const program = named(contender->name);
+    return program->step != NULL && strcmp(program->name, program->kernel) != 0;
+}
+
+bool is_peer(const struct contender *contender)
+{
+    for (const struct peer *const *library = libraries; *library != NULL; library++)
+        for (const struct peer *peer = *library; peer->name != NULL; peer++)
+            if (&peer->step == contender->step)
+                return true;
+    return false;
+}
+
+int cccl_version(void)
+{
+    for (const struct peer *const *library = libraries; *library != NULL; library++)
+        if ((*library)->cccl != 0)
+            return (*library)->cccl;
+    return 0;
+}
+
+void add_peers_and_floor(struct roster *roster, const struct problem *problem)
+{
+    for (const struct peer *const *library = libraries; *library != NULL; library++)
+        for (const struct peer *peer = *library; peer->name != NULL; peer++)
+            if (peer->step.problem == problem)
+                add(roster, peer->name, &peer->step);
+    add_contender(roster, FLOOR);
 }
 
 static bool has_kernel(const struct problem *problem)
 {
-    for (const struct contender *at = steps; at < steps + STEP_COUNT; at++)
-        if (!is_aside(at) && at->step->problem == problem)
+    for (const struct program *at = programs; at->step != NULL; at++)
+        if (strcmp(at->name, at->kernel) == 0 && at->step->problem == problem)
             return true;
     return false;
 }
@@ -55,27 +102,20 @@ static bool has_kernel(const struct problem *problem)
 struct roster contenders_for(const struct problem *problem)
 {
     struct roster roster = {.count = 0};
-    const struct contender *kernel = steps; // the kernel.cu of the folder that we are in
-    for (const struct contender *at = steps; at < steps + STEP_COUNT; at++) {
-        const struct contender *const before = kernel;
-        if (!is_aside(at))
-            kernel = at;
+    for (const struct program *at = programs; at->step != NULL; at++) {
         if (at->step->problem != problem)
             continue;
-        if (problem->shows_errors) // it is the same sum as the step before, more accurately
-            add(&roster, before->name, before->step);
-        if (strstr(at->name, "baseline") != NULL)
-            add(&roster, "baseline", at->step);
-        else if (kernel->step->problem == problem)
+        const struct program *const kernel = named(at->kernel), *const rival = named(at->rival);
+        if (rival->step != NULL && rival->step->problem == problem->refines)
+            add(&roster, rival->name, rival->step); // step 09, beside step 10
+        if (strcmp(at->label, "baseline") == 0)
+            add(&roster, at->label, at->step);
+        else if (kernel->step == NULL || kernel->step->problem == problem)
             add(&roster, at->name, at->step);
         else if (!has_kernel(problem)) // step12-double is step12, for a problem of its own
             add(&roster, kernel->name, at->step);
     }
-    for (const struct contender *peer = peers; peer->name != NULL; peer++)
-        for (const struct step *step = peer->step; step->problem != NULL; step++)
-            if (step->problem == problem)
-                add(&roster, peer->name, step);
-    add(&roster, FLOOR.name, FLOOR.step);
+    add_peers_and_floor(&roster, problem);
     return roster;
 }
 

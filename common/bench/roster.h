@@ -11,6 +11,9 @@ struct roster {
     size_t count;
 };
 
+void add_contender(struct roster *roster, struct contender contender);
+void add_peers_and_floor(struct roster *roster, const struct problem *problem);
+
 // In order, each under the name of its program: step03, step03-strided, step11-baseline.
 struct roster all_steps(void);
 
@@ -19,6 +22,12 @@ struct roster contenders_for(const struct problem *problem);
 
 // A variant that a chapter shows beside its step. It keeps the name of its program.
 bool is_aside(const struct contender *contender);
+
+// One way to call a library. Several may share a name: the fastest then stands for them all.
+bool is_peer(const struct contender *contender);
+
+// As CUB_VERSION gives it, such as 300500 for 3.5.0. It is 0 if CUB was left out.
+int cccl_version(void);
 
 // Its step is NULL if the roster has no such name.
 struct contender find(const struct roster *roster, const char *name);

@@ -3,10 +3,12 @@
 #define SHEET_H
 
 #include <limits.h>
+#include <stdint.h>
 #include <stdio.h>
 
 struct bench {
     const char *folder, *commit;
+    uint64_t shape_seed;
 };
 
 struct sheet {

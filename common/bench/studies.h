@@ -8,6 +8,7 @@
 
 // times.c
 void time_problem(const struct bench *bench, const struct problem *problem);
+void time_random_shapes(const struct bench *bench, const struct problem *problem);
 void time_grids(const struct bench *bench);
 void time_awkward_inputs(const struct bench *bench);
 

@@ -2,9 +2,11 @@
 #include "harness/gpu/csv.h"
 #include "harness/trial.h"
 #include "roster.h"
+#include "shapes.h"
 #include "studies.h"
 
 #include <err.h>
+#include <string.h>
 
 static const struct options options = {.seed = DEFAULT_SEED};
 
@@ -39,6 +41,18 @@ static struct field able(const struct field *all, const struct trial *trial)
     return field;
 }
 
+// Whether the same library was faster when called in another way. Of equals, the first stands.
+static bool is_outdone(const struct field *field, const struct entry *entry)
+{
+    for (const struct entry *other = field->entries; other < field->entries + field->count; other++)
+        if (is_peer(&other->contender) &&
+            strcmp(other->contender.name, entry->contender.name) == 0 &&
+            (other->median_us < entry->median_us ||
+             (other->median_us == entry->median_us && other < entry)))
+            return true;
+    return false;
+}
+
 // Asides are timed in the same rounds, but go to a file of their own.
 static void time_trial(const struct bench *bench, const struct field *all,
                        const struct trial *trial, FILE *to, FILE *asides)
@@ -52,8 +66,9 @@ static void time_trial(const struct bench *bench, const struct field *all,
     for (const struct entry *entry = field.entries; entry < field.entries + field.count; entry++) {
         if (!entry->verdict.right && !is_aside(&entry->contender))
             errx(FOUND_WRONG, "%s is wrong: %s", entry->contender.name, entry->verdict.why);
-        print_csv_row(is_aside(&entry->contender) ? asides : to, entry, field.problem, trial,
-                      bench->commit);
+        if (!is_outdone(&field, entry))
+            print_csv_row(is_aside(&entry->contender) ? asides : to, entry, field.problem, trial,
+                          bench->commit, cccl_version());
     }
 }
 
@@ -89,6 +104,22 @@ void time_problem(const struct bench *bench, const struct problem *problem)
         printf("%s is left out: %s cannot launch cooperatively\n", problem->name, device.name);
     else
         time_field(bench, &field, problem->benched, "");
+}
+
+// The steps that are held against a library on any shape. A baseline could take seconds on some.
+void time_random_shapes(const struct bench *bench, const struct problem *problem)
+{
+    static const char *const names[] = {"step09", "step12", "step14", "step16"};
+    const struct roster steps = all_steps();
+    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+        struct roster roster = {{find(&steps, names[i])}, 1};
+        if (roster.list[0].step == NULL || roster.list[0].step->problem != problem)
+            continue;
+        add_peers_and_floor(&roster, problem);
+        const struct field field = field_of(problem, &roster);
+        const struct shapes shapes = random_shapes(bench->shape_seed, problem->matrix);
+        time_field(bench, &field, (struct trials)TRIALS(shapes.list), "-random");
+    }
 }
 
 // Step 05 at each block size with a full grid, and at its own block size with other grids.

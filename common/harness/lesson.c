@@ -42,9 +42,21 @@ static bool check_plan(const struct lesson *lesson, const struct plan *plan)
     return true;
 }
 
+static const struct problem *loosest(const struct problem *problem)
+{
+    return problem->refines != NULL ? problem->refines : problem;
+}
+
+bool comparable(const struct step *x, const struct step *y)
+{
+    return loosest(x->problem) == loosest(y->problem);
+}
+
 enum status run_lesson(struct contender self, struct contender rival, int argc, char **argv)
 {
     const struct step *const step = self.step;
+    if (rival.step != NULL && !comparable(step, rival.step))
+        rival.step = NULL;
     const struct options options = parse_options(argc, argv, step);
     const struct lesson lesson = {self, rival, options, options.csv ? stderr : stdout};
     setvbuf(stdout, NULL, _IOLBF, 0);

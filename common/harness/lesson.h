@@ -19,6 +19,9 @@ struct lesson {
     FILE *to; // where everything but CSV goes
 };
 
+// Whether two steps solve the same problem, so that it makes sense to compare them.
+bool comparable(const struct step *x, const struct step *y);
+
 // Checks `self`, measures it beside `rival`, and reports.
 enum status run_lesson(struct contender self, struct contender rival, int argc, char **argv);
 

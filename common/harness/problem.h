@@ -62,6 +62,8 @@ struct problem {
     double (*answer)(const void *out, size_t i);
     struct tolerance (*tolerance)(const struct job *job, unsigned data); // NULL: none at all
 
+    const struct problem *refines; // the same sum of the same inputs, less strictly checked
+
     bool large_output; // out counts as traffic, so the floor is a copy and not a read
     bool shows_errors; // the lesson is accuracy: print each contender's error
 

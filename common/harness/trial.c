@@ -11,8 +11,8 @@
 // Far more than fits any GPU, and small enough that no count of bytes overflows.
 static const size_t MAX_ELEMENTS = (size_t)1 << 48;
 
-// Contenders whose outputs a GPU holds at once: a step, its rival, the floor and a library.
-enum { TIMED_TOGETHER = 4 };
+// Contenders whose outputs a GPU holds at once: a step, its rival, the floor and two library calls.
+enum { TIMED_TOGETHER = 5 };
 
 bool accepts_block(const struct step *step, unsigned block)
 {
@@ -76,6 +76,7 @@ struct job job_for(const struct step *step, const struct trial *trial)
         .block = block,
         .sms = either(trial->sms, device.sms),
         .blocks_per_sm = either(trial->blocks_per_sm, resident),
+        .forced_blocks_per_sm = trial->blocks_per_sm,
     };
 }
 

@@ -1,27 +1,47 @@
 # Timing every step beside its peers, and drawing the plots.
 
-# The folder under plots/data/ that `make bench` writes, and the problems that it times.
-DATA     := mine
-PROBLEMS :=
+# The folder under plots/data/ that `make bench` writes, the problems that it times, and the seed of
+# its random shapes if not the usual one.
+DATA       := mine
+PROBLEMS   :=
+SHAPE_SEED :=
+
+# A copy of CCCL to take CUB from, in place of the toolkit's: a clone, or a folder of its headers.
+CCCL :=
+CCCL_FOLDERS = $(if $(wildcard $(CCCL)/libcudacxx),cub thrust libcudacxx/include,\
+    $(patsubst $(CCCL)/%/cub/version.cuh,%,$(firstword $(wildcard \
+        $(foreach below,. include include/cccl,$(CCCL)/$(below)/cub/version.cuh)))))
+CCCL_FLAGS = $(if $(CCCL),$(or $(strip $(CCCL_FOLDERS:%=-I$(CCCL)/%)),\
+    $(error CCCL=$(CCCL) has no cub/version.cuh; name a copy of CCCL, on a path with no spaces)))
 
 # cuBLAS and CUB join in where nvcc finds them. PEERS= leaves them out.
-has_header = $(shell $(NVCC) -M -x cu -include $(1) /dev/null >/dev/null 2>&1 && echo $(2))
+has_header = $(shell $(NVCC) $(CCCL_FLAGS) -M -x cu -include $(1) /dev/null >/dev/null 2>&1 && echo $(2))
 ifneq ($(filter bench %/bench,$(MAKECMDGOALS)),)
 PEERS := $(call has_header,cublas_v2.h,cublas) $(call has_header,cub/version.cuh,cub)
 endif
 
-BENCH_LISTS = \
-    -DSTEPS="$(foreach cu,$(STEP_SOURCES),X($(call record,$(cu)), \"$(call program,$(cu))\"))" \
-    -DPEERS="$(foreach peer,$(PEERS),X($(peer)_steps, \"$(peer)\"))"
+# For common/bench/roster.c: X(record, "program", "label", "kernel beside it", "rival") and X(peers).
+bench_step = X($(call record,$(1)), \"$(call program,$(1))\", \"$(call label,$(1))\", \
+    \"step$(call number,$(1))\", \"$(foreach cu,$(call rival,$(1)),$(call program,$(cu)))\")
+BENCH_LISTS = -DSTEPS="$(foreach cu,$(STEP_SOURCES),$(call bench_step,$(cu)))" \
+    -DPEERS="$(foreach peer,$(PEERS),X($(peer)_peers))"
 CUDA_HOME_DIR = $(dir $(realpath $(shell command -v $(NVCC))))..
 CUBLAS_FLAGS = -lcublas -Xlinker -rpath=$(CUDA_HOME_DIR)/lib64:$(CUDA_HOME_DIR)/lib
 
 $(HOST)/bench-lists: FORCE
 	$(call remember,$(PROGRAMS) $(PEERS))
 
-$(HOST)/common/bench/roster.o: common/bench/roster.c $(HOST)/flags $(HOST)/bench-lists
+$(HOST)/common/bench/roster.o: common/bench/roster.c $(HOST)/flags $(HOST)/bench-lists \
+    common/make/steps.mk
 	@mkdir -p $(@D)
 	@$(HOST_COMPILE) $(DEPEND) $(BENCH_LISTS) -c $< -o $@
+
+$(ON_GPU)/cccl: FORCE
+	$(call remember,$(CCCL_FLAGS))
+
+$(ON_GPU)/common/peers/cub.o: common/peers/cub.cu $(ON_GPU)/flags $(ON_GPU)/cccl
+	@mkdir -p $(@D)
+	@$(GPU_COMPILE) $(CCCL_FLAGS) $(DEPEND) -c $< -o $@
 
 $(ON_GPU)/bench: $(patsubst %.c,$(HOST)/%.o,$(wildcard common/bench/*.c)) \
     $(patsubst %.cu,$(ON_GPU)/%.o,$(wildcard common/bench/*.cu) $(PEERS:%=common/peers/%.cu)) \
@@ -36,7 +56,7 @@ bench plots: export DATA_SET := $(value DATA)
 
 .PHONY: bench plots
 bench: $(ON_GPU)/bench ## time every step and library on this GPU, into plots/data/mine/
-	@plots/record "$$DATA_SET" $< '$(COMMIT)' $(PROBLEMS)
+	@plots/record "$$DATA_SET" $< '$(COMMIT)' $(SHAPE_SEED:%=--seed=%) $(PROBLEMS)
 
 plots: ## draw each set of timings in plots/data/, with gnuplot
 	@plots/draw $(if $(filter command line,$(origin DATA)),$(if $(value DATA),"$$DATA_SET"))

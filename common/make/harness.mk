@@ -41,7 +41,7 @@ host_objects = $(patsubst %.c,$(HOST)/%.o,$(filter-out %/main.c,$(wildcard $(1))
 $(HOST)/libharness.a: $(call host_objects,common/harness/*.c common/problems/*.c)
 $(ON_SIM)/libdevice.a: $(call host_objects,common/harness/sim/*.c)
 $(ON_GPU)/libdevice.a: $(call host_objects,common/harness/gpu/*.c) \
-    $(patsubst %.cu,$(ON_GPU)/%.o,$(wildcard common/harness/gpu/*.cu) common/peers/floor.cu)
+    $(patsubst %.cu,$(ON_GPU)/%.o,$(wildcard common/harness/gpu/*.cu))
 
 $(HOST)/libharness.a $(ON_SIM)/libdevice.a $(ON_GPU)/libdevice.a:
 	@mkdir -p $(@D) && rm -f $@ && $(AR) rcs $@ $^

@@ -8,16 +8,27 @@
 STEP_SOURCES := $(foreach dir,$(sort $(wildcard steps/*/)),\
     $(wildcard $(dir)kernel.cu) $(filter-out %/kernel.cu,$(sort $(wildcard $(dir)*.cu))))
 
+# cuda::atomic_ref needs sm_60 or later, and must not stop `make bench` on an older card.
+ifneq ($(filter sm_5%,$(ARCH)),)
+STEP_SOURCES := $(filter-out %-single-pass/ordered.cu,$(STEP_SOURCES))
+endif
+
 number  = $(firstword $(subst -, ,$(notdir $(patsubst %/,%,$(dir $(1))))))
 program = $(patsubst %-kernel,%,step$(call number,$(1))-$(basename $(notdir $(1))))
 record  = $(subst -,_,$(call program,$(1)))
 
-# What a file is compared with: its baseline, or the kernel beside it, or the step before.
+# A file's rival, which its program and `make bench` measure it beside, is decided here and nowhere
+# else: its baseline, or the kernel beside it, or the step before. The harness drops a rival that
+# turns out to solve another problem.
 baseline = $(wildcard $(patsubst %/kernel-baseline.cu,%/baseline.cu,$(1:.cu=-baseline.cu)))
 previous = $(wildcard steps/$(shell printf %02d $$((1$(call number,$(1)) - 101)))-*/kernel.cu)
-rival    = $(firstword $(call baseline,$(1)) $(filter-out $(1),$(dir $(1))kernel.cu) \
-               $(call previous,$(1)))
+rival    = $(firstword $(wildcard $(RIVAL.$(call program,$(1)))) $(call baseline,$(1)) \
+               $(filter-out $(1),$(dir $(1))kernel.cu) $(call previous,$(1)))
 label    = $(if $(filter %baseline.cu,$(1)),baseline,$(patsubst step$(call number,$(1))-%,%,$(call program,$(1))))
+
+# The exceptions. `make diffNN` starts from a file's ORIGIN if it has one, and else from its rival.
+RIVAL.step09-slots := steps/08-vector-loads/kernel.cu
+ORIGIN.step10      := steps/06-shuffle/kernel.cu
 
 # $(call program_rules,NAME,SOURCE,RIVAL_SOURCE)
 define program_rules
@@ -26,7 +37,7 @@ $(ON_GPU)/$(1).o: $(2) $(ON_GPU)/flags
 $(ON_SIM)/$(1).o: $(2) $(SIM_TOOLS)
 	@mkdir -p $$(@D)
 	@$$(call sim_compile,-Icommon -DTHIS_STEP=$(call record,$(2)))
-$(HOST)/$(1)-main.o: common/harness/main.c $(HOST)/flags $(dir $(2))
+$(HOST)/$(1)-main.o: common/harness/main.c $(HOST)/flags $(dir $(2)) common/make/steps.mk
 	@$$(HOST_COMPILE) $$(DEPEND) -c $$< -o $$@ \
 	    -DTHIS_STEP=$(call record,$(2)) -DTHIS_NAME='"$(call label,$(2))"' \
 	    $(if $(3),-DRIVAL=$(call record,$(3)) -DRIVAL_NAME='"$(call label,$(3))"')
@@ -35,7 +46,7 @@ $(ON_GPU)/$(1): $(foreach cu,$(2) $(3),$(ON_GPU)/$(call program,$(cu)).o) $(HOST
 $(ON_SIM)/$(1): $(foreach cu,$(2) $(3),$(ON_SIM)/$(call program,$(cu)).o) $(HOST)/$(1)-main.o $(SIM_HARNESS)
 	@$$(SIM_LINK)
 $(1:step%=diff%): FORCE
-	@$(if $(3),diff -u --color=auto $(3) $(2) || test $$$$? = 1,cat $(2))
+	@$(if $(3),diff -u --color=auto $(or $(ORIGIN.$(1)),$(3)) $(2) || test $$$$? = 1,cat $(2))
 endef
 
 $(foreach cu,$(STEP_SOURCES),\

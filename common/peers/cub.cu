@@ -1,14 +1,28 @@
 // CUB, as a contender. Only `make bench` compiles it.
 #include "harness/gpu/must.cuh"
-#include "step.h"
+#include "peer.h"
 
 #pragma GCC diagnostic ignored "-Wshadow" // CUDA 12.0's CUB would set it off
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
 #include <cub/version.cuh>
+#if __has_include(<cub/device/device_segmented_scan.cuh>)
+#include <cub/device/device_segmented_scan.cuh>
+#define HAS_SEGMENTED_SCAN
+#endif
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
-struct product {
+// Like every CUB call, these only report the scratch that they need when they are given none.
+typedef cudaError_t cub_call(const struct job *job, void *scratch, size_t &bytes);
+
+// An array whose element i is function(i).
+template <typename Function> static auto array_of(Function function)
+{
+    return thrust::make_transform_iterator(thrust::counting_iterator<int>(0), function);
+}
+
+struct float_products {
     const float *a, *b;
     __host__ __device__ float operator()(int i) const
     {
@@ -16,12 +30,97 @@ struct product {
     }
 };
 
-// Like every CUB call, these only report the scratch that they need when they are given none.
-static cudaError_t dot(const struct job *job, void *scratch, size_t &bytes)
+// Four products at a time. The benchmark gives CUB only vectors that are aligned for that.
+struct float4_products {
+    const float *a, *b;
+    __host__ __device__ float operator()(int i) const
+    {
+        const float4 x = ((const float4 *)a)[i], y = ((const float4 *)b)[i];
+        return x.x * y.x + x.y * y.y + x.z * y.z + x.w * y.w;
+    }
+};
+
+// The same, and then the last one to three products singly.
+struct ragged_products {
+    const float *a, *b;
+    int vectors;
+    __host__ __device__ float operator()(int i) const
+    {
+        return i < vectors ? float4_products{a, b}(i) : float_products{a, b}(i + 3 * vectors);
+    }
+};
+
+// CUB's default, which adds in a fixed order.
+struct in_order {
+    template <typename Terms>
+    static cudaError_t sum(void *scratch, size_t &bytes, Terms terms, float *out, int count)
+    {
+        return cub::DeviceReduce::Sum(scratch, bytes, terms, out, count);
+    }
+};
+
+#if CUB_VERSION >= 300200
+// The atomic mode allocates through a memory resource. This one lends memory that is there already,
+// so that no allocation is timed.
+struct lender {
+    void *memory;
+    size_t size;
+    void *allocate_sync(size_t bytes, size_t) const
+    {
+        MUST(bytes <= size ? cudaSuccess : cudaErrorInvalidValue);
+        return memory;
+    }
+    void *allocate(cuda::stream_ref, size_t bytes, size_t alignment = 1) const
+    {
+        return allocate_sync(bytes, alignment);
+    }
+    void deallocate_sync(void *, size_t, size_t) const noexcept
+    {
+    }
+    void deallocate(cuda::stream_ref, void *, size_t, size_t = 1) const noexcept
+    {
+    }
+    bool operator==(const lender &other) const
+    {
+        return memory == other.memory;
+    }
+    bool operator!=(const lender &other) const
+    {
+        return memory != other.memory;
+    }
+};
+
+struct with_atomics {
+    template <typename Terms>
+    static cudaError_t sum(void *scratch, size_t &bytes, Terms terms, float *out, int count)
+    {
+        if (scratch == NULL) // this form cannot be asked, and needs no more than the default
+            return in_order::sum(scratch, bytes, terms, out, count);
+        namespace execution = cuda::execution;
+        const cuda::std::execution::env settings{
+            cuda::std::execution::prop{cuda::mr::get_memory_resource, lender{scratch, bytes}},
+            execution::require(execution::determinism::not_guaranteed)};
+        return cub::DeviceReduce::Sum(terms, out, count, settings);
+    }
+};
+#endif
+
+template <typename Mode>
+static cudaError_t dot_floats(const struct job *job, void *scratch, size_t &bytes)
 {
-    const auto products = thrust::make_transform_iterator(
-        thrust::counting_iterator<int>(0), product{(const float *)job->a, (const float *)job->b});
-    return cub::DeviceReduce::Sum(scratch, bytes, products, (float *)job->out, (int)job->n);
+    const float_products products = {(const float *)job->a, (const float *)job->b};
+    return Mode::sum(scratch, bytes, array_of(products), (float *)job->out, (int)job->n);
+}
+
+template <typename Mode>
+static cudaError_t dot_float4s(const struct job *job, void *scratch, size_t &bytes)
+{
+    const float *a = (const float *)job->a, *b = (const float *)job->b;
+    float *out = (float *)job->out;
+    const int vectors = (int)(job->n / 4), rest = (int)(job->n % 4);
+    if (rest == 0)
+        return Mode::sum(scratch, bytes, array_of(float4_products{a, b}), out, vectors);
+    return Mode::sum(scratch, bytes, array_of(ragged_products{a, b, vectors}), out, vectors + rest);
 }
 
 #if CUB_VERSION >= 200800 // before that, ArgMax gave a pair with a 32-bit index
@@ -63,7 +162,44 @@ static cudaError_t channels(const struct job *job, void *scratch, size_t &bytes)
     return (job->cols == 4 ? sum_pixels<4> : sum_pixels<3>)(job, scratch, bytes);
 }
 
-typedef cudaError_t cub_call(const struct job *job, void *scratch, size_t &bytes);
+// i / cols, by a multiplication. It is exact for 32-bit numbers and any cols from 2 on (Lemire,
+// Kaser and Kurz, "Faster remainder by direct computation", 2019).
+struct row_of {
+    uint64_t inverse; // 2^64 / cols, rounded up; that wraps to 0 for one column
+    __device__ unsigned operator()(int i) const
+    {
+        return inverse == 0 ? (unsigned)i : (unsigned)__umul64hi(inverse, (unsigned)i);
+    }
+};
+
+// The key of an element is its row, which is computed and never stored.
+static cudaError_t row_scan(const struct job *job, void *scratch, size_t &bytes)
+{
+    if (job->rows == 1) // one row needs no keys
+        return cub::DeviceScan::InclusiveSum(scratch, bytes, (const float *)job->a,
+                                             (float *)job->out, (int)job->n);
+    const row_of keys = {UINT64_MAX / job->cols + 1};
+    return cub::DeviceScan::InclusiveSumByKey(scratch, bytes, array_of(keys), (const float *)job->a,
+                                              (float *)job->out, (int)job->n);
+}
+
+#ifdef HAS_SEGMENTED_SCAN
+struct row_start {
+    int cols;
+    __host__ __device__ int operator()(int row) const
+    {
+        return row * cols;
+    }
+};
+
+static cudaError_t segmented_scan(const struct job *job, void *scratch, size_t &bytes)
+{
+    const auto starts = array_of(row_start{(int)job->cols});
+    return cub::DeviceSegmentedScan::InclusiveSegmentedSum(scratch, bytes, (const float *)job->a,
+                                                           (float *)job->out, starts, starts + 1,
+                                                           (int64_t)job->rows);
+}
+#endif
 
 template <cub_call call> static size_t scratch_bytes(const struct job *job)
 {
@@ -79,17 +215,35 @@ template <cub_call call> static void run(const struct job *job)
 }
 
 // The block size only sets the tolerance: CUB chooses its own launch.
-#define PEER(problem_, call)                                                                       \
+#define PEER(name, problem_, call, varies)                                                         \
     {                                                                                              \
-        .title = "CUB", .problem = &(problem_), .run = run<call>, .block = 256,                    \
-        .accepts = FIXED_BLOCK, .scratch_bytes = scratch_bytes<call>                               \
+        (name),                                                                                    \
+            {.title = "CUB",                                                                       \
+             .problem = &(problem_),                                                               \
+             .run = run<call>,                                                                     \
+             .block = 256,                                                                         \
+             .accepts = FIXED_BLOCK,                                                               \
+             .scratch_bytes = scratch_bytes<call>,                                                 \
+             .bits_may_vary = (varies)},                                                           \
+            CUB_VERSION                                                                            \
     }
 
-extern "C" const struct step cub_steps[] = {
-    PEER(dot_problem, dot),
-#if CUB_VERSION >= 200800
-    PEER(argmax_problem, argmax),
+enum { REPEATABLE, BITS_MAY_VARY };
+
+extern "C" const struct peer cub_peers[] = {
+    PEER("cub", dot_problem, dot_floats<in_order>, REPEATABLE),
+    PEER("cub", dot_problem, dot_float4s<in_order>, REPEATABLE),
+#if CUB_VERSION >= 300200
+    PEER("cub-atomic", dot_problem, dot_floats<with_atomics>, BITS_MAY_VARY),
+    PEER("cub-atomic", dot_problem, dot_float4s<with_atomics>, BITS_MAY_VARY),
 #endif
-    PEER(channels_problem, channels),
+#if CUB_VERSION >= 200800
+    PEER("cub", argmax_problem, argmax, REPEATABLE),
+#endif
+    PEER("cub", channels_problem, channels, REPEATABLE),
+    PEER("cub", row_scan_problem, row_scan, BITS_MAY_VARY),
+#ifdef HAS_SEGMENTED_SCAN
+    PEER("cub-segmented", row_scan_problem, segmented_scan, BITS_MAY_VARY),
+#endif
     {},
 };

@@ -1,6 +1,6 @@
 // cuBLAS, as a contender. Only `make bench` links it.
 #include "harness/gpu/must.cuh"
-#include "step.h"
+#include "peer.h"
 
 #include <cublas_v2.h>
 
@@ -72,11 +72,14 @@ static void columns(const struct job *job)
 // The block size only sets the tolerance. cuBLAS does not say how long its chains of additions are.
 #define PEER(problem_, run_)                                                                       \
     {                                                                                              \
-        .title = "cuBLAS", .problem = &(problem_), .run = (run_), .block = 256,                    \
-        .accepts = FIXED_BLOCK                                                                     \
+        "cublas",                                                                                  \
+        {                                                                                          \
+            .title = "cuBLAS", .problem = &(problem_), .run = (run_), .block = 256,                \
+            .accepts = FIXED_BLOCK                                                                 \
+        }                                                                                          \
     }
 
-extern "C" const struct step cublas_steps[] = {
+extern "C" const struct peer cublas_peers[] = {
     PEER(dot_problem, dot),
     PEER(row_dots_problem, row_dots),
     PEER(row_dots_double_problem, row_dots_double),

@@ -53,6 +53,7 @@ const struct problem accuracy_problem = {
     .reference = reference,
     .answer = float_answer,
     .tolerance = tolerance,
+    .refines = &dot_problem,
     .shows_errors = true,
     .shown = TRIALS(vector_shown),
     .simulated = {.rows = 1, .cols = 1 << 16},

@@ -4,16 +4,21 @@
 void print_csv_header(FILE *to)
 {
     fprintf(to, "name,rows,cols,median_us,lower_us,upper_us,samples,bytes,block,blocks_per_sm,"
-                "offset_a,offset_b,gpu,driver,toolkit,commit\n");
+                "offset_a,offset_b,gpu,driver,toolkit,commit,repeatable,cccl\n");
 }
 
 void print_csv_row(FILE *to, const struct entry *entry, const struct problem *problem,
-                   const struct trial *trial, const char *commit)
+                   const struct trial *trial, const char *commit, int cccl)
 {
-    if (entry->verdict.right)
-        fprintf(to, "%s,%zu,%zu,%.3f,%.3f,%.3f,%zu,%zu,%u,%u,%u,%u,%s,%s,%s,%s\n",
-                entry->contender.name, trial->rows, trial->cols, entry->median_us, entry->lower_us,
-                entry->upper_us, entry->samples, bytes_moved(problem, trial), entry->block,
-                entry->blocks_per_sm, trial->offset_a, trial->offset_b, device.name, device.driver,
-                device.toolkit, commit);
+    if (!entry->verdict.right)
+        return;
+    const struct step *const step = entry->contender.step;
+    fprintf(to, "%s,%zu,%zu,%.3f,%.3f,%.3f,%zu,%zu,%u,%u,%u,%u,%s,%s,%s,%s,%s,",
+            entry->contender.name, trial->rows, trial->cols, entry->median_us, entry->lower_us,
+            entry->upper_us, entry->samples, bytes_moved(problem, trial), entry->block,
+            entry->blocks_per_sm, trial->offset_a, trial->offset_b, device.name, device.driver,
+            device.toolkit, commit, step != NULL && step->bits_may_vary ? "no" : "yes");
+    if (cccl != 0)
+        fprintf(to, "%d.%d.%d", cccl / 100000, cccl / 100 % 1000, cccl % 100);
+    fprintf(to, "\n");
 }

@@ -57,7 +57,7 @@ static bool measure_trial(const struct lesson *lesson, const struct trial *trial
         report_failure(lesson->to, step, trial, &entries[SELF].verdict, &lesson->options);
     else if (lesson->options.csv)
         for (size_t i = 0; i < count; i++)
-            print_csv_row(stdout, &entries[i], step->problem, trial, "");
+            print_csv_row(stdout, &entries[i], step->problem, trial, "", 0);
     else
         print_row(lesson, trial, entries);
     return entries[SELF].verdict.right;

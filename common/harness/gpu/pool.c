@@ -1,8 +1,8 @@
 // Copies of one input, so many that each has left the L2 cache before its turn comes again.
 #include "pool.h"
 
+#include "floor.h"
 #include "harness/device.h"
-#include "peers/floor.h"
 #include "stopwatch.h"
 
 enum { TIMES_L2 = 8, ALIGNMENT = 256 };

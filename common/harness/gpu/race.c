@@ -1,8 +1,8 @@
 // Several contenders, checked and then timed in turns on the same input.
 #include "race.h"
 
+#include "floor.h"
 #include "harness/trial.h"
-#include "peers/floor.h"
 #include "pool.h"
 #include "stopwatch.h"
 

@@ -1,0 +1,14 @@
+// A library's call, as a contender. Each library exports a list of these that ends in an empty one.
+#ifndef PEER_H
+#define PEER_H
+
+#include "step.h"
+
+// Calls of one name for one problem are all timed, and the fastest at each shape is recorded.
+struct peer {
+    const char *name;
+    struct step step;
+    int cccl; // the CUB_VERSION that it was built with, or 0
+};
+
+#endif
