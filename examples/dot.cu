@@ -82,7 +82,7 @@ static __global__ void dot_blocks(const float *a, const float *b, size_t n, floa
         if (is_last)
             __threadfence(); // we have seen every ticket: now see every partial sum
     }
-    __syncthreads(); // passes both on to the block: the verdict, and what thread 0 can see
+    __syncthreads(); // after this barrier every thread can read is_last and the partial sums
     if (is_last)
         sum_partials(partials, out);
 }

@@ -10,6 +10,7 @@ unset BUILD NVCC
 expect 'make alone lists the targets' 0 '^make stepNN ' make
 expect 'make diff05' 0 '^\+.*thread_dot' make diff05
 expect 'make diff12 compares with the baseline' 0 '^--- steps/12-row-dots/baseline.cu' make diff12
+expect 'make diff10 starts from step 06' 0 '^--- steps/06-shuffle/kernel.cu' make diff10
 expect 'with no nvcc, and -j, a step is built for the simulator' 0 \
     '^No nvcc found: built ./step05 for the CPU simulator' make -j8 NVCC=none step05
 expect 'and runs' 0 '^bank conflicts ' ./step05 --n 1024
@@ -27,6 +28,8 @@ expect 'an edited step rebuilds the next, which it is compared with' 0 'on-sim/s
 
 cp -R steps/06-shuffle steps/18-mine
 expect 'a new folder is a new step' 0 '^Right at' sh -c 'make step18-sim && ./step18-sim --n 100'
+cp "$log" "$tmp/mine"
+expect 'step 17 solves another problem, so it is measured alone' 1 '^0$' grep -c step17 "$tmp/mine"
 expect 'a wrong ARCH is refused' 2 'write it as in ARCH=sm_80' make step05 ARCH=80
 expect 'an ARCH with no nvcc is refused' 2 '^No nvcc found' make step05 ARCH=sm_80 NVCC=none
 

@@ -25,6 +25,12 @@ run_all() {
 run_all sim
 expect 'the volatile warp is a race' 1 'error: race-shared' "$bin/step04-volatile" --n 256
 
+for n in 511 512 513; do
+    expect "step09 at $n, beside the most that one block of 32 takes" 0 '^Right at' \
+        "$bin/step09" --check --block 32 --n $n
+done
+expect "step09's idea alone is measured beside step08" 0 ' step08 +slots$' "$bin/step09-slots" --n 256
+
 # changes STEP COLUMN '<' or '>': how that count compares with the rival's.
 changes() {
     "$bin/$1" --n 16384 --sms 1 --csv | awk -F, -v name="$2" '

@@ -1,25 +1,82 @@
 #!/bin/sh
-# With NVCC, the steps compile as C++14, with no warning, for each architecture that it knows.
+# With NVCC, the steps compile as C++14, with no warning, for each architecture that it knows. By
+# ptxas's counts of registers, their blocks can be launched there, and their grids fit.
 . tests/lib.sh
 have "$NVCC" || { skip 'the steps compile for each architecture' 'no nvcc' && exit; }
 
 archs=$("$NVCC" --list-gpu-code | grep -xE 'sm_(53|60|70|75|80|86|89|90|100|120)' | sort | xargs)
-objects=$(programs | sed "s|.*|$tmp/on-gpu/&.o|")
-build() { make -j"$(nproc)" BUILD="$tmp" WERROR=1 "$@"; }
+build() { make BUILD="$tmp" WERROR=1 NVCC="$NVCC" "$@"; }
 
-# The macro lets step 17 include CUDA 13's cooperative_groups.h, which otherwise insists on C++17.
-# shellcheck disable=SC2086 # a list of files
-build_steps() {
-    NVCC_APPEND_FLAGS='-std=c++14 -DCCCL_IGNORE_DEPRECATED_CPP_DIALECT -Xptxas -v' \
-        build -O NVCC="$NVCC" ARCH="$archs" $objects "$tmp/on-gpu/step17" >"$tmp/ptxas" 2>&1 ||
-        ! grep -vE '^ptxas info|stack frame' "$tmp/ptxas"
+# The threads and the blocks that an SM can hold, as in cuda::arch_traits in CCCL.
+limits() {
+    case $1 in
+    sm_75) echo 1024 16 ;;
+    sm_86) echo 1536 16 ;;
+    sm_89 | sm_120) echo 1536 24 ;;
+    *) echo 2048 32 ;;
+    esac
 }
-check "every step compiles for $archs" build_steps
+
+# compile PROGRAM [MAKE-ARGUMENT...]: leaves lines of "architecture kernel registers" in PROGRAM.used.
+# The macro lets step 17 include CUDA 13's cooperative_groups.h, which otherwise insists on C++17.
+compile() (
+    program=$1 for=$archs dialect='-std=c++14 -DCCCL_IGNORE_DEPRECATED_CPP_DIALECT'
+    shift
+    case $program in
+    step06-cub | step06-groups) dialect=-std=c++17 ;;
+    step07-ordered) dialect=-std=c++17 for=${archs#sm_53 } ;;
+    esac
+    NVCC_APPEND_FLAGS="$dialect -Xptxas -v" build ARCH="$for" -o "$tmp/on-gpu/flags" "$@" \
+        "$tmp/on-gpu/$program.o" >"$tmp/$program.log" 2>&1 ||
+        { grep -vE '^ptxas info|stack frame' "$tmp/$program.log"; exit 1; }
+    awk -F "'" '/Compiling entry/ { kernel = $4 " " $2 }
+        sub(/.*Used /, "") { print kernel, $0 + 0 }' "$tmp/$program.log" >"$tmp/$program.used"
+    test -s "$tmp/$program.used"
+)
+
+# Two at a time.
+compile_half() { for program in $(programs | sed -n "$1"); do compile "$program" || return; done; }
+compile_all() {
+    build ARCH="$archs" "$tmp/on-gpu/flags" "$tmp/host/libharness.a" || return
+    compile_half 'p;n' &
+    compile_half 'n;p'
+    second=$?
+    wait $! && return $second
+}
+check "every step compiles for $archs" compile_all
 
 # A block has 64K registers, and 32K on sm_53. A kernel that needs more fails to launch.
 # shellcheck disable=SC2016 # an awk program
 check 'every kernel has the registers for a block of 1024' awk '
-    /Compiling entry/ { kernel = $0; limit = /sm_53/ ? 32 : 64 }
-    /Used [0-9]+ registers/ { seen++; if ($5 > limit) { print kernel, $5; over++ } }
-    END { exit over || !seen }' "$tmp/ptxas"
-check 'the benchmark builds' build NVCC="$NVCC" ARCH=sm_75 PEERS='cublas cub' "$tmp/on-gpu/bench"
+    $3 > ($1 == "sm_53" ? 32 : 64) { print FILENAME, $0; over++ }
+    END { exit over || !NR }' "$tmp"/*.used
+
+# grids PROGRAM: on each architecture, its launches are held against what fits.
+grids() (
+    ${CC:-cc} -std=c11 -D_DEFAULT_SOURCE -Icommon -DTHIS_STEP="$(echo "$1" | tr - _)" -c \
+        tests/occupancy/launches.c -o "$tmp/launches.o" &&
+        ${CXX:-c++} "$tmp/launches.o" "$tmp/on-gpu/$1.o" "$tmp/host/libharness.a" -o "$tmp/launches" || exit 2
+    status=0
+    for arch in $archs; do
+        grep -q "^$arch " "$tmp/$1.used" || continue
+        # shellcheck disable=SC2046 # lists of words
+        "$tmp/launches" $(limits "$arch") $(sed -n "s/^$arch //p" "$tmp/$1.used") >"$tmp/grids" || status=$?
+        sort -u -t : -k 1,1 "$tmp/grids" | sed "s/^/$arch /"
+    done
+    exit $status
+)
+for program in $(programs); do
+    case $program in
+    step0[5-9] | step1[01457]) expect "$program sizes its grid to fit" 0 ' fits: ' grids "$program" ;;
+    *) check "$program launches no more than fits" grids "$program" ;;
+    esac
+done
+
+# Step 14's kernel has more than 32 registers, so a count of threads alone says too much.
+mkdir "$tmp/99-changed"
+sed 's/per_sm = job->forced_blocks_per_sm/per_sm = job->blocks_per_sm/' steps/14-columns/kernel.cu \
+    >"$tmp/99-changed/kernel.cu"
+check 'a step that does not ask CUDA compiles' compile step99 STEP_SOURCES="$tmp/99-changed/kernel.cu"
+expect 'and is found to launch too many' 1 '^sm_90 too many' grids step99
+
+check 'the benchmark builds' build -j"$(nproc)" ARCH=sm_75 PEERS='cublas cub' "$tmp/on-gpu/bench"

@@ -25,10 +25,15 @@ static struct tolerance tolerance(const struct job *job, unsigned data)
     return rounding(team_depth(job, job->rows), data);
 }
 
-// Several blocks a tile, in one tile and in many, and tiles of the greatest width.
+// Each side of the fewest rows for a tile; several blocks per tile; more tiles than fit at once.
 static const struct trial checked[] = {
-    {.rows = 12001, .cols = 4},           {.rows = 5003, .cols = 13},
-    {.rows = 1400, .cols = 44, .sms = 8}, {.rows = 40, .cols = 1100, .sms = 1},
+    {.rows = 8, .cols = 1100},
+    {.rows = 9, .cols = 1100},
+    {.rows = 130, .cols = 300, .sms = 1, .blocks_per_sm = 1},
+    {.rows = 12001, .cols = 4},
+    {.rows = 5003, .cols = 13},
+    {.rows = 1400, .cols = 44, .sms = 8},
+    {.rows = 40, .cols = 1100, .sms = 1},
     {.rows = 2048, .cols = 2048},
 };
 static const struct trial shown[] = {

@@ -4,13 +4,18 @@
 #include <float.h>
 #include <string.h>
 
+enum { ZEROS = 2 }; // takes SIGNED's place, which moves to the end
+
 static struct layout layout(size_t rows, size_t cols)
 {
     return (struct layout){rows * cols, cols, rows * sizeof(float), rows};
 }
 
+// A partial sum of exactly 0 must not be taken for one that is missing.
 static void fill(const struct sample *sample, struct random *random)
 {
+    if (sample->data == ZEROS)
+        return;
     fill_terms(sample->a, sample->rows * sample->cols, sample->cols, sample->data, random);
     fill_factors(sample->b, sample->cols, sample->cols, sample->data, random);
 }
@@ -72,14 +77,20 @@ static struct tolerance tolerance_double(const struct job *job, unsigned data)
     return (struct tolerance){.share = of_floats.share * DBL_EPSILON / FLT_EPSILON};
 }
 
-// A row for each team size, and for several blocks a row, on a GPU of one multiprocessor.
+// Each number of lanes per row, each side of the longest short row, and several blocks per row.
 static const struct trial checked[] = {
     {.rows = 40, .cols = 12},
+    {.rows = 21, .cols = 17},
+    {.rows = 19, .cols = 47},
+    {.rows = 11, .cols = 384},
+    {.rows = 11, .cols = 385},
     {.rows = 9, .cols = 784},
+    {.rows = 1, .cols = 65536, .block = 64},
     {.rows = 3, .cols = 4096, .sms = 1, .blocks_per_sm = 1},
     {.rows = 2, .cols = 10000},
     {.rows = 1, .cols = 20011},
     {.rows = 64, .cols = 65536},
+    {.rows = 600, .cols = 20011, .block = 64},
 };
 static const struct trial shown[] = {{.rows = 128, .cols = 784}, {.rows = 8192, .cols = 4096}};
 
@@ -87,7 +98,7 @@ const struct problem row_dots_problem = {
     .name = "row-dots",
     .matrix = true,
     .element = sizeof(float),
-    .data = FLOAT_DATA,
+    .data = {"small integers", "positive floats", "zeros", "signed floats"},
     .layout = layout,
     .fill = fill,
     .reference = reference,
@@ -103,7 +114,7 @@ const struct problem row_dots_double_problem = {
     .name = "row-dots-double",
     .matrix = true,
     .element = sizeof(double),
-    .data = FLOAT_DATA,
+    .data = {"small integers", "positive floats", "zeros", "signed floats"},
     .layout = layout_double,
     .fill = fill_double,
     .reference = reference_double,

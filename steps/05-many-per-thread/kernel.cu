@@ -1,8 +1,8 @@
-// Step 05: many elements a thread.
+// Step 05: many elements per thread.
 //
-// In step 04 a block loads one pair a thread and then spends its life in the tree. Now the grid is
-// only as large as the GPU can run at once, and each thread strides through the data, adding in a
-// register. The tree is paid for once a block, however large n is.
+// In step 04 a block loads one pair per thread and then spends its life in the tree. Now the grid
+// is only as large as the GPU can run at once, and each thread strides through the data, adding in
+// a register. The tree is paid for once per block, however large n is.
 #include "step.h"
 
 enum { MAX_BLOCK = 1024, WARP = 32 };
@@ -87,7 +87,7 @@ static size_t scratch_bytes(const struct job *job)
 }
 
 extern "C" const struct step THIS_STEP = {
-    .title = "Many elements a thread",
+    .title = "Many elements per thread",
     .problem = &dot_problem,
     .run = run,
     .block = 256,

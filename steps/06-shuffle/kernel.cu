@@ -1,7 +1,7 @@
 // Step 06: warp sums in registers.
 //
 // Step 05's tree goes through shared memory at every level. A shuffle hands a register straight
-// to another lane, so each warp now sums itself, and only one value a warp is shared. One barrier
+// to another lane, so each warp now sums itself, and only one value per warp is shared. One barrier
 // is left.
 #include "step.h"
 

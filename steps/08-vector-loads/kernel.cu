@@ -31,7 +31,7 @@ static __device__ float block_sum(float value)
     return value;
 }
 
-static __device__ float quad_dot(float4 x, float4 y)
+static __device__ float dot4(float4 x, float4 y)
 {
     return x.x * y.x + x.y * y.y + x.z * y.z + x.w * y.w;
 }
@@ -41,17 +41,17 @@ static __device__ float thread_dot(const float *a, const float *b, size_t n, siz
 {
     const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     const size_t threads = (size_t)gridDim.x * blockDim.x;
-    const size_t quads = (n - head) / 4;
+    const size_t vectors = (n - head) / 4;
     const float4 *a4 = (const float4 *)(a + head), *b4 = (const float4 *)(b + head);
 
     float sum = 0.0f;
     size_t i = thread;
-    for (; i + threads < quads; i += 2 * threads) // four loads, none of which waits for another
-        sum += quad_dot(a4[i], b4[i]) + quad_dot(a4[i + threads], b4[i + threads]);
-    if (i < quads)
-        sum += quad_dot(a4[i], b4[i]);
-    for (i = thread; i < n - 4 * quads; i += threads) { // the head, then the tail
-        const size_t j = i < head ? i : i + 4 * quads;
+    for (; i + threads < vectors; i += 2 * threads) // four loads, none of which waits for another
+        sum += dot4(a4[i], b4[i]) + dot4(a4[i + threads], b4[i + threads]);
+    if (i < vectors)
+        sum += dot4(a4[i], b4[i]);
+    for (i = thread; i < n - 4 * vectors; i += threads) { // the head, then the tail
+        const size_t j = i < head ? i : i + 4 * vectors;
         sum += a[j] * b[j];
     }
     return sum;
@@ -81,7 +81,7 @@ static __global__ void __launch_bounds__(MAX_BLOCK) // few enough registers for 
         if (is_last)
             __threadfence(); // we have seen every ticket: now see every partial sum
     }
-    __syncthreads(); // passes both on to the block: the verdict, and what thread 0 can see
+    __syncthreads(); // after this barrier every thread can read is_last and the partial sums
     if (is_last)
         sum_partials(partials, out);
 }
@@ -94,13 +94,21 @@ static size_t head_length(const float *a, const float *b, size_t n)
     return in_step ? min(-(uintptr_t)a % 256 / sizeof(float), n) : n;
 }
 
+// As many blocks as the GPU can run at once. That depends on the kernel's registers, so ask CUDA.
+static size_t resident_blocks(const struct job *job)
+{
+    int per_sm = job->forced_blocks_per_sm;
+    if (per_sm == 0)
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, dot_blocks, job->block, 0);
+    return (size_t)job->sms * per_sm;
+}
+
 // As many blocks as the GPU can run at once, unless n needs fewer. Even n = 0 needs one.
 static size_t block_count(const struct job *job)
 {
     const size_t per_block = (size_t)job->block * 8;
     const size_t needed = (job->n + per_block - 1) / per_block;
-    const size_t resident = (size_t)job->sms * job->blocks_per_sm;
-    return needed == 0 ? 1 : min(needed, resident);
+    return needed == 0 ? 1 : min(needed, resident_blocks(job));
 }
 
 static void run(const struct job *job)

@@ -1,11 +1,8 @@
-// Step 09: no fences.
+// Step 09: no fences, and then tuned. Read slots.cu first: it has the idea alone.
 //
-// In step 08 the end of the kernel is a chain: store, fence, ticket, fence, load. The fences are
-// there because the partial sum and the news that it is ready travel apart. Now both go in one
-// 64-bit word, which arrives whole or not at all, and one block collects the words as they come.
-//
-// The collector waits, and CUDA does not promise to start a block while another waits. So the
-// collector is the block that starts last: all that it waits for are running, and wait for nobody.
+// Each block posts its sum and a ready flag in one 64-bit slot, and the block that started last
+// collects the slots. Three things are added here, for speed only: a short input gets one block,
+// the block size follows n, and b may be out of step with a.
 #include "step.h"
 
 #include <math.h>
@@ -13,9 +10,7 @@
 enum { MAX_BLOCK = 1024, WARP = 32 };
 static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
 
-// A partial sum's bits, and above them the flag that tells a sum of 0 from no sum yet.
-typedef unsigned long long word;
-static const word READY = 1ull << 32;
+enum { ONE_BLOCK_LOADS = 4 }; // float4s of each vector per thread, when one block does it all
 
 // Lane 0 gets the sum over the warp.
 static __device__ float warp_sum(float value)
@@ -40,49 +35,62 @@ static __device__ float block_sum(float value)
     return value;
 }
 
-static __device__ float quad_dot(float4 x, float4 y)
+static __device__ float dot4(float4 x, float4 y)
 {
     return x.x * y.x + x.y * y.y + x.z * y.z + x.w * y.w;
 }
 
+// Floats 4 * i to 4 * i + 3. Only a pointer on a 16-byte boundary can read them with one load.
+template <bool ALIGNED> static __device__ float4 load4(const float *x, size_t i)
+{
+    return ALIGNED ? ((const float4 *)x)[i]
+                   : make_float4(x[4 * i], x[4 * i + 1], x[4 * i + 2], x[4 * i + 3]);
+}
+
 // This thread's share of the products. Neighbouring threads read neighbouring elements.
+template <bool IN_STEP>
 static __device__ float thread_dot(const float *a, const float *b, size_t n, size_t head)
 {
     const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     const size_t threads = (size_t)gridDim.x * blockDim.x;
-    const size_t quads = (n - head) / 4;
-    const float4 *a4 = (const float4 *)(a + head), *b4 = (const float4 *)(b + head);
+    const size_t vectors = (n - head) / 4;
+    const float4 *a4 = (const float4 *)(a + head);
 
     float sum = 0.0f;
     size_t i = thread;
-    for (; i + threads < quads; i += 2 * threads) // four loads, none of which waits for another
-        sum += quad_dot(a4[i], b4[i]) + quad_dot(a4[i + threads], b4[i + threads]);
-    if (i < quads)
-        sum += quad_dot(a4[i], b4[i]);
-    for (i = thread; i < n - 4 * quads; i += threads) { // the head, then the tail
-        const size_t j = i < head ? i : i + 4 * quads;
+    for (; i + threads < vectors; i += 2 * threads) // none of these loads waits for another
+        sum += dot4(a4[i], load4<IN_STEP>(b + head, i)) +
+               dot4(a4[i + threads], load4<IN_STEP>(b + head, i + threads));
+    if (i < vectors)
+        sum += dot4(a4[i], load4<IN_STEP>(b + head, i));
+    for (i = thread; i < n - 4 * vectors; i += threads) { // the head, then the tail
+        const size_t j = i < head ? i : i + 4 * vectors;
         sum += a[j] * b[j];
     }
     return sum;
 }
 
-// The word is 0, so an OR stores the value. With its result unused, nothing waits for a reply.
-static __device__ void post(word *slot, float value)
+// A partial sum's bits, and above them the flag that tells a sum of 0 from no sum yet.
+typedef unsigned long long slot;
+static const slot READY = 1ull << 32;
+
+// The slot is 0, so an OR stores the value. With its result unused, nothing waits for a reply.
+static __device__ void post(slot *to, float value)
 {
-    atomicOr(slot, READY | __float_as_uint(value));
+    atomicOr(to, READY | __float_as_uint(value));
 }
 
-// Waits for the value, and leaves the word 0 for the next launch.
-static __device__ float take(word *slot)
+// Waits for the value, and leaves the slot 0 for the next launch.
+static __device__ float take(slot *from)
 {
-    word taken = 0;
+    slot taken = 0;
     while (taken == 0)
-        taken = atomicExch(slot, 0);
+        taken = atomicExch(from, 0);
     return __uint_as_float((unsigned)taken);
 }
 
 // The whole of one block calls this.
-static __device__ void sum_partials(word *partials, float *out)
+static __device__ void sum_partials(slot *partials, float *out)
 {
     float sum = 0.0f;
     for (size_t i = threadIdx.x; i < gridDim.x; i += blockDim.x)
@@ -92,65 +100,107 @@ static __device__ void sum_partials(word *partials, float *out)
         *out = sum;
 }
 
+template <bool IN_STEP>
 static __global__ void __launch_bounds__(MAX_BLOCK) // few enough registers for any block
-    dot_blocks(const float *a, const float *b, size_t n, size_t head, word *partials,
+    dot_blocks(const float *a, const float *b, size_t n, size_t head, slot *partials,
                unsigned *started, float *out)
 {
     // Draw a number on entry. Nothing looks at it until the end, so nothing waits for it.
     unsigned number = 0;
-    if (threadIdx.x == 0 && gridDim.x > 1)
+    if (threadIdx.x == 0)
         number = atomicInc(started, gridDim.x - 1); // the last one wraps the counter to 0
 
-    const float sum = block_sum(thread_dot(a, b, n, head));
-    if (gridDim.x == 1) {
-        if (threadIdx.x == 0)
-            *out = sum;
-        return;
-    }
+    const float sum = block_sum(thread_dot<IN_STEP>(a, b, n, head));
     if (threadIdx.x == 0)
         post(&partials[blockIdx.x], sum);
     if (__syncthreads_or(number == gridDim.x - 1)) // also the barrier between two block_sums
         sum_partials(partials, out);
 }
 
-// How many floats come before a's first 256-byte boundary. 16 bytes would do for a float4, but
-// memory is fastest when a warp's reads start on a round address. If b is out of step, all n.
-static size_t head_length(const float *a, const float *b, size_t n)
+// A short input, on 16-byte boundaries. One block loads all of it at once, and collects nothing.
+static __global__ void __launch_bounds__(MAX_BLOCK, 1)
+    dot_one_block(const float *a, const float *b, unsigned n, float *out)
 {
-    const bool in_step = ((uintptr_t)a - (uintptr_t)b) % sizeof(float4) == 0;
-    return in_step ? min(-(uintptr_t)a % 256 / sizeof(float), n) : n;
+    const unsigned vectors = n / 4, tail = 4 * vectors + threadIdx.x;
+    const float tail_a = tail < n ? a[tail] : 0.0f, tail_b = tail < n ? b[tail] : 0.0f;
+    float4 x[ONE_BLOCK_LOADS] = {}, y[ONE_BLOCK_LOADS] = {};
+    for (unsigned k = 0, i = threadIdx.x; k < ONE_BLOCK_LOADS; k++, i += blockDim.x)
+        if (i < vectors) {
+            x[k] = load4<true>(a, i);
+            y[k] = load4<true>(b, i);
+        }
+    float sum = tail_a * tail_b;
+    for (unsigned k = 0; k < ONE_BLOCK_LOADS; k++)
+        sum += dot4(x[k], y[k]);
+    sum = block_sum(sum);
+    if (threadIdx.x == 0)
+        *out = sum;
 }
 
-// Threads a block, up to job->block. If one block can take the input at a float4 a thread, there is
-// nothing to collect. Otherwise blocks of sqrt(n) spread the work, and make few words to collect.
-static unsigned block_size(const struct job *job)
+// At least that many threads, in whole warps, but no more than job->block.
+static unsigned block_of(const struct job *job, double threads)
 {
-    const double threads = job->n <= 4 * job->block ? job->n / 4.0 : sqrt((double)job->n);
     return min(WARP * max((unsigned)ceil(threads / WARP), 1u), job->block);
 }
 
+static void run_one_block(const struct job *job)
+{
+    const unsigned block = block_of(job, job->n / (4.0 * ONE_BLOCK_LOADS));
+    dot_one_block<<<1, block>>>((const float *)job->a, (const float *)job->b, job->n,
+                                (float *)job->out);
+}
+
+// Blocks of sqrt(n) threads spread the work over the SMs, and still make few slots to collect.
+static unsigned block_size(const struct job *job)
+{
+    return block_of(job, sqrt((double)job->n));
+}
+
+// As many blocks as the GPU can run at once. That depends on the kernel's registers, so ask CUDA.
+template <bool IN_STEP> static size_t resident_blocks(const struct job *job)
+{
+    int per_sm = job->forced_blocks_per_sm;
+    if (per_sm == 0)
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, dot_blocks<IN_STEP>, block_size(job),
+                                                      0);
+    return (size_t)job->sms * per_sm;
+}
+
 // As many blocks as the GPU can run at once, unless n needs fewer. Even n = 0 needs one.
-static size_t block_count(const struct job *job)
+template <bool IN_STEP> static size_t block_count(const struct job *job)
 {
     const size_t per_block = (size_t)block_size(job) * 4;
     const size_t needed = (job->n + per_block - 1) / per_block;
-    const size_t resident = (size_t)job->sms * job->blocks_per_sm;
-    return needed == 0 ? 1 : min(needed, resident);
+    return needed == 0 ? 1 : min(needed, resident_blocks<IN_STEP>(job));
+}
+
+template <bool IN_STEP> static void run_blocks(const struct job *job)
+{
+    const float *a = (const float *)job->a, *b = (const float *)job->b;
+    unsigned *started = (unsigned *)job->state;
+    slot *partials = (slot *)job->state + 1;
+    float *out = (float *)job->out;
+    // The floats before a's first 256-byte boundary: memory is fastest from a round address.
+    const size_t head = min(-(uintptr_t)a % 256 / sizeof(float), job->n);
+    dot_blocks<IN_STEP><<<block_count<IN_STEP>(job), block_size(job)>>>(a, b, job->n, head,
+                                                                        partials, started, out);
 }
 
 static void run(const struct job *job)
 {
-    const float *a = (const float *)job->a, *b = (const float *)job->b;
-    unsigned *started = (unsigned *)job->state;
-    word *partials = (word *)job->state + 1;
-    float *out = (float *)job->out;
-    const size_t head = head_length(a, b, job->n);
-    dot_blocks<<<block_count(job), block_size(job)>>>(a, b, job->n, head, partials, started, out);
+    const size_t a_past = (uintptr_t)job->a % sizeof(float4);
+    const size_t b_past = (uintptr_t)job->b % sizeof(float4);
+    if (a_past == 0 && b_past == 0 && job->n <= (size_t)4 * ONE_BLOCK_LOADS * job->block)
+        run_one_block(job);
+    else if (a_past == b_past)
+        run_blocks<true>(job);
+    else
+        run_blocks<false>(job);
 }
 
 static size_t state_bytes(const struct job *job)
 {
-    return (1 + block_count(job)) * sizeof(word);
+    return (1 + max(block_count<true>(job), block_count<false>(job))) * sizeof(slot);
 }
 
 extern "C" const struct step THIS_STEP = {

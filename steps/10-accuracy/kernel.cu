@@ -1,18 +1,12 @@
 // Step 10: accuracy. The same dot product, right to the last bit or so.
 //
-// Every float addition and product rounds, and step 09 throws what is rounded off away. It can be
-// had exactly, in floats, for a few more operations. Now every sum is a pair, the sum and what it
-// has lost, from the products to the last block. At large n the wait for memory hides the cost.
+// Every float addition and product rounds, and the steps so far throw away what is rounded off. It
+// can be had exactly, in floats, for a few more operations. This is step 06 with several loads in
+// flight, where every sum is a pair: the sum and what it has lost.
 #include "step.h"
 
-#include <math.h>
-
-enum { MAX_BLOCK = 1024, WARP = 32 };
+enum { MAX_BLOCK = 1024, WARP = 32, LOADS = 4 };
 static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
-
-// A partial sum's bits, and above them the flag that tells a sum of 0 from no sum yet.
-typedef unsigned long long word;
-static const word READY = 1ull << 32;
 
 // Stands for sum + lost.
 struct pair {
@@ -58,119 +52,66 @@ static __device__ pair block_sum(pair value)
     return value;
 }
 
-static __device__ pair quad_dot(float4 x, float4 y)
+// This thread's share of the products. A warp takes WARP * LOADS neighbouring elements at a time.
+static __device__ pair thread_dot(const float *a, const float *b, size_t n)
 {
-    return add(add(times(x.x, y.x), times(x.y, y.y)), add(times(x.z, y.z), times(x.w, y.w)));
-}
-
-// This thread's share of the products. Neighbouring threads read neighbouring elements.
-static __device__ pair thread_dot(const float *a, const float *b, size_t n, size_t head)
-{
-    const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x, lane = thread % WARP;
     const size_t threads = (size_t)gridDim.x * blockDim.x;
-    const size_t quads = (n - head) / 4;
-    const float4 *a4 = (const float4 *)(a + head), *b4 = (const float4 *)(b + head);
-
     pair sum = {};
-    size_t i = thread;
-    for (; i + threads < quads; i += 2 * threads) // four loads, none of which waits for another
-        sum = add(sum, add(quad_dot(a4[i], b4[i]), quad_dot(a4[i + threads], b4[i + threads])));
-    if (i < quads)
-        sum = add(sum, quad_dot(a4[i], b4[i]));
-    for (i = thread; i < n - 4 * quads; i += threads) { // the head, then the tail
-        const size_t j = i < head ? i : i + 4 * quads;
-        sum = add(sum, times(a[j], b[j]));
+    for (size_t i = (thread - lane) * LOADS + lane; i < n; i += threads * LOADS) {
+        float x[LOADS], y[LOADS];
+        for (unsigned k = 0; k < LOADS; k++) { // every load starts before any is used
+            x[k] = i + k * WARP < n ? a[i + k * WARP] : 0.0f;
+            y[k] = i + k * WARP < n ? b[i + k * WARP] : 0.0f;
+        }
+        for (unsigned k = 0; k < LOADS; k++)
+            sum = add(sum, times(x[k], y[k]));
     }
     return sum;
 }
 
-// The word is 0, so an OR stores the value. With its result unused, nothing waits for a reply.
-static __device__ void post(word *slot, float value)
+static __global__ void dot_blocks(const float *a, const float *b, size_t n, pair *partials)
 {
-    atomicOr(slot, READY | __float_as_uint(value));
+    const pair sum = block_sum(thread_dot(a, b, n));
+    if (threadIdx.x == 0)
+        partials[blockIdx.x] = sum;
 }
 
-// Waits for the value, and leaves the word 0 for the next launch.
-static __device__ float take(word *slot)
-{
-    word taken = 0;
-    while (taken == 0)
-        taken = atomicExch(slot, 0);
-    return __uint_as_float((unsigned)taken);
-}
-
-// The whole of one block calls this.
-static __device__ void sum_partials(word *partials, float *out)
+// Runs as one block of MAX_BLOCK threads.
+static __global__ void sum_partials(const pair *partials, size_t count, float *out)
 {
     pair sum = {};
-    for (size_t i = threadIdx.x; i < gridDim.x; i += blockDim.x)
-        sum = add(sum, {take(&partials[2 * i]), take(&partials[2 * i + 1])});
+    for (size_t i = threadIdx.x; i < count; i += MAX_BLOCK)
+        sum = add(sum, partials[i]);
     sum = block_sum(sum);
     if (threadIdx.x == 0)
         *out = sum.sum + sum.lost;
 }
 
-static __global__ void __launch_bounds__(MAX_BLOCK) // few enough registers for any block
-    dot_blocks(const float *a, const float *b, size_t n, size_t head, word *partials,
-               unsigned *started, float *out)
-{
-    // Draw a number on entry. Nothing looks at it until the end, so nothing waits for it.
-    unsigned number = 0;
-    if (threadIdx.x == 0 && gridDim.x > 1)
-        number = atomicInc(started, gridDim.x - 1); // the last one wraps the counter to 0
-
-    const pair sum = block_sum(thread_dot(a, b, n, head));
-    if (gridDim.x == 1) {
-        if (threadIdx.x == 0)
-            *out = sum.sum + sum.lost;
-        return;
-    }
-    if (threadIdx.x == 0) {
-        post(&partials[2 * blockIdx.x], sum.sum);
-        post(&partials[2 * blockIdx.x + 1], sum.lost);
-    }
-    if (__syncthreads_or(number == gridDim.x - 1)) // also the barrier between two block_sums
-        sum_partials(partials, out);
-}
-
-// How many floats come before a's first 256-byte boundary. 16 bytes would do for a float4, but
-// memory is fastest when a warp's reads start on a round address. If b is out of step, all n.
-static size_t head_length(const float *a, const float *b, size_t n)
-{
-    const bool in_step = ((uintptr_t)a - (uintptr_t)b) % sizeof(float4) == 0;
-    return in_step ? min(-(uintptr_t)a % 256 / sizeof(float), n) : n;
-}
-
-// Threads a block, up to job->block. If one block can take the input at a float4 a thread, there is
-// nothing to collect. Otherwise blocks of sqrt(n) spread the work, and make few words to collect.
-static unsigned block_size(const struct job *job)
-{
-    const double threads = job->n <= 4 * job->block ? job->n / 4.0 : sqrt((double)job->n);
-    return min(WARP * max((unsigned)ceil(threads / WARP), 1u), job->block);
-}
-
-// As many blocks as the GPU can run at once, unless n needs fewer. Even n = 0 needs one.
+// As many blocks as the GPU can run at once, unless n needs fewer.
 static size_t block_count(const struct job *job)
 {
-    const size_t per_block = (size_t)block_size(job) * 4;
-    const size_t needed = (job->n + per_block - 1) / per_block;
-    const size_t resident = (size_t)job->sms * job->blocks_per_sm;
-    return needed == 0 ? 1 : min(needed, resident);
+    int per_sm = job->forced_blocks_per_sm;
+    if (per_sm == 0)
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, dot_blocks, job->block, 0);
+    const size_t per_block = (size_t)job->block * LOADS;
+    return min((job->n + per_block - 1) / per_block, (size_t)job->sms * per_sm);
 }
 
 static void run(const struct job *job)
 {
     const float *a = (const float *)job->a, *b = (const float *)job->b;
-    unsigned *started = (unsigned *)job->state;
-    word *partials = (word *)job->state + 1;
+    pair *partials = (pair *)job->scratch;
     float *out = (float *)job->out;
-    const size_t head = head_length(a, b, job->n);
-    dot_blocks<<<block_count(job), block_size(job)>>>(a, b, job->n, head, partials, started, out);
+    const size_t blocks = block_count(job);
+    if (blocks > 0) // a launch of no blocks is an error
+        dot_blocks<<<blocks, job->block>>>(a, b, job->n, partials);
+    sum_partials<<<1, MAX_BLOCK>>>(partials, blocks, out);
 }
 
-static size_t state_bytes(const struct job *job)
+static size_t scratch_bytes(const struct job *job)
 {
-    return (1 + 2 * block_count(job)) * sizeof(word);
+    return block_count(job) * sizeof(pair);
 }
 
 extern "C" const struct step THIS_STEP = {
@@ -179,5 +120,5 @@ extern "C" const struct step THIS_STEP = {
     .run = run,
     .block = 1024,
     .accepts = WHOLE_WARPS,
-    .state_bytes = state_bytes,
+    .scratch_bytes = scratch_bytes,
 };

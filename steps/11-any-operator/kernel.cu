@@ -56,7 +56,7 @@ static __device__ candidate block_best(candidate best)
 }
 
 // The best of `best` and the four elements from index `at` on.
-static __device__ candidate quad_best(candidate best, float4 x, size_t at)
+static __device__ candidate best_of4(candidate best, float4 x, size_t at)
 {
     best = better(better(best, {x.x, at}), {x.y, at + 1});
     return better(better(best, {x.z, at + 2}), {x.w, at + 3});
@@ -67,19 +67,19 @@ static __device__ candidate thread_best(const float *a, size_t n, size_t head)
 {
     const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     const size_t threads = (size_t)gridDim.x * blockDim.x;
-    const size_t quads = (n - head) / 4;
+    const size_t vectors = (n - head) / 4;
     const float4 *a4 = (const float4 *)(a + head);
 
     candidate best = nobody();
     size_t i = thread;
-    for (; i + threads < quads; i += 2 * threads) {
+    for (; i + threads < vectors; i += 2 * threads) {
         const float4 x = a4[i], y = a4[i + threads];
-        best = quad_best(quad_best(best, x, head + 4 * i), y, head + 4 * (i + threads));
+        best = best_of4(best_of4(best, x, head + 4 * i), y, head + 4 * (i + threads));
     }
-    if (i < quads)
-        best = quad_best(best, a4[i], head + 4 * i);
-    for (i = thread; i < n - 4 * quads; i += threads) { // the head, then the tail
-        const size_t j = i < head ? i : i + 4 * quads;
+    if (i < vectors)
+        best = best_of4(best, a4[i], head + 4 * i);
+    for (i = thread; i < n - 4 * vectors; i += threads) { // the head, then the tail
+        const size_t j = i < head ? i : i + 4 * vectors;
         best = better(best, {a[j], j});
     }
     return best;
@@ -98,7 +98,7 @@ static __global__ void argmax(const float *a, size_t n, size_t head, candidate *
             if (is_last)
                 __threadfence(); // we have seen every ticket: now see every candidate
         }
-        __syncthreads(); // passes both on to the block: the verdict, and what thread 0 can see
+        __syncthreads(); // after this barrier every thread can read is_last and the partial sums
         if (!is_last)
             return;
         best = nobody();

@@ -1,10 +1,8 @@
 // Step 12: a dot product for each row, as in a network layer: out[row] = weights[row] . x
 //
 // The baseline gives each row to one thread, so a warp reads 32 places a row apart, and a matrix of
-// few rows leaves the GPU idle. Here a team of neighbouring threads shares a row, and the shape
-// sets the size of the team: a thread, part of a warp, a warp, a block, or several blocks.
-//
-// threadIdx.x is a thread's place in its team, and threadIdx.y the team's place in the block.
+// few rows leaves the GPU idle. Here neighbouring threads share a row. There are two kernels: a
+// short row gets a warp or a part of one, and a long row gets a block or several.
 #include "step.h"
 
 #ifndef REAL // double.cu chooses otherwise
@@ -13,153 +11,212 @@
 #endif
 typedef REAL real;
 
-enum { MAX_BLOCK = 1024, WARP = 32, PACK = 16 / sizeof(real) };
-enum { IN_FLIGHT = 24 / sizeof(real) }; // six floats of each vector: eight were slower on an H100
+enum { MAX_BLOCK = 1024, WARP = 32 };
 static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
 
-// What one 16-byte load fetches: four floats, or two doubles.
-struct __align__(16) pack
-{
-    real at[PACK];
+// Tuned on an H100. The answer is right with other values too.
+enum {
+    SHORT_COLS = 384,               // a row is short if it has at most this many elements
+    SHORT_ROWS = 2,                 // short rows that a thread works on at once
+    SHORT_LOADS = 6,                // a thread's loads in flight from each short row
+    LONG_LOADS = 64 / sizeof(real), // a thread's loads in flight from a long row
+    FEW_ROWS = 1024,                // blocks share a row if there are at most this many rows,
+    FEW_TURNS = 2,                  // and one block would need more than this many turns for it
+    MAX_BLOCKS = 8192,              // sharing makes no more blocks than this
 };
 
-// The products of pack number `first`, of the one `step` packs further on, and so on.
-static __device__ real dot_packs(const pack *row, const pack *x, size_t packs, size_t first,
-                                 unsigned step)
+// Fills `batch` with elements that lie LANES apart, and with zeros from element `count` on.
+template <unsigned LANES, unsigned LOADS>
+static __device__ void load(real *batch, const real *from, size_t count)
+{
+    const unsigned end = min(count, (size_t)LANES * LOADS); // 32 bits are quicker to compare
+#pragma unroll
+    for (unsigned k = 0; k < LOADS; k++)
+        batch[k] = k * LANES < end ? from[k * LANES] : 0;
+}
+
+template <unsigned LOADS> static __device__ real dot(const real *w, const real *v)
 {
     real sum = 0;
-    for (size_t i = first; i < packs; i += step) {
-        const pack w = row[i], v = x[i];
 #pragma unroll
-        for (unsigned k = 0; k < PACK; k++)
-            sum += w.at[k] * v.at[k];
-    }
+    for (unsigned k = 0; k < LOADS; k++)
+        sum += w[k] * v[k];
     return sum;
 }
 
-// The same for single elements. Their loads are small, so several go out before any is used.
-static __device__ real dot_elements(const real *row, const real *x, size_t cols, size_t first,
-                                    unsigned step)
+// The first of each LANES neighbouring lanes gets their sum.
+template <unsigned LANES> static __device__ real lanes_sum(real value)
 {
-    real sum = 0;
-    for (size_t i = first; i < cols; i += IN_FLIGHT * step) {
-        real w[IN_FLIGHT] = {}, v[IN_FLIGHT] = {};
 #pragma unroll
-        for (unsigned k = 0; k < IN_FLIGHT; k++)
-            if (i + k * step < cols) {
-                w[k] = row[i + k * step];
-                v[k] = x[i + k * step];
-            }
-#pragma unroll
-        for (unsigned k = 0; k < IN_FLIGHT; k++)
-            sum += w[k] * v[k];
-    }
-    return sum;
-}
-
-// This thread's share of one row's products. Neighbouring threads read neighbouring bytes, and the
-// gridDim.y blocks of a row take turns.
-static __device__ real thread_dot(const real *row, const real *x, size_t cols, bool aligned)
-{
-    const unsigned first = blockIdx.y * blockDim.x + threadIdx.x, step = gridDim.y * blockDim.x;
-    return aligned ? dot_packs((const pack *)row, (const pack *)x, cols / PACK, first, step)
-                   : dot_elements(row, x, cols, first, step);
-}
-
-// The first of each `lanes` neighbouring lanes gets their sum.
-static __device__ real lanes_sum(real value, unsigned lanes)
-{
-    for (unsigned stride = lanes / 2; stride > 0; stride /= 2)
+    for (unsigned stride = LANES / 2; stride > 0; stride /= 2)
         value += __shfl_down_sync(ALL_LANES, value, stride);
     return value;
 }
 
-// The first thread of each team gets the team's sum. The whole block calls this.
-static __device__ real team_sum(real value)
+// LANES threads share a row. threadIdx.x counts along the row, and threadIdx.y down the rows.
+template <unsigned LANES>
+static __global__ void __launch_bounds__(MAX_BLOCK, 1)
+    short_rows(const real *weights, const real *x, size_t rows, size_t cols, real *out)
 {
-    if (blockDim.x <= WARP)
-        return lanes_sum(value, blockDim.x);
+    const size_t first_row = (size_t)blockIdx.x * blockDim.y * SHORT_ROWS + threadIdx.y;
+    real sums[SHORT_ROWS] = {};
+#pragma unroll 1
+    for (size_t col = threadIdx.x; col < cols; col += LANES * SHORT_LOADS) {
+        real w[SHORT_ROWS][SHORT_LOADS], v[SHORT_LOADS];
+        for (unsigned k = 0; k < SHORT_ROWS; k++) {
+            // A lane with no row is still needed at the shuffles, so it repeats the last row.
+            const size_t row = min(first_row + k * blockDim.y, rows - 1);
+            load<LANES, SHORT_LOADS>(w[k], &weights[row * cols + col], cols - col);
+        }
+        load<LANES, SHORT_LOADS>(v, &x[col], cols - col);
+        for (unsigned k = 0; k < SHORT_ROWS; k++)
+            sums[k] += dot<SHORT_LOADS>(w[k], v);
+    }
+    for (unsigned k = 0; k < SHORT_ROWS; k++) {
+        const size_t row = first_row + k * blockDim.y;
+        const real sum = lanes_sum<LANES>(sums[k]);
+        if (threadIdx.x == 0 && row < rows)
+            out[row] = sum;
+    }
+}
 
+// Thread 0 gets the sum over the block. Two calls need a barrier between them.
+static __device__ real block_sum(real value)
+{
     __shared__ real warp_sums[MAX_BLOCK / WARP];
-    const unsigned warps = blockDim.x / WARP;
-    real *ours = &warp_sums[threadIdx.y * warps];
-    value = lanes_sum(value, WARP);
-    if (threadIdx.x % WARP == 0)
-        ours[threadIdx.x / WARP] = value;
-    __syncthreads(); // every warp's sum is written before the team's first warp reads it
-    if (threadIdx.x < WARP)
-        value = lanes_sum(threadIdx.x < warps ? ours[threadIdx.x] : 0, warps);
+    const unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
+    value = lanes_sum<WARP>(value);
+    if (lane == 0)
+        warp_sums[warp] = value;
+    __syncthreads(); // every warp's sum is written before warp 0 reads it
+    if (warp == 0)
+        value = lanes_sum<WARP>(lane < blockDim.x / WARP ? warp_sums[lane] : 0);
     return value;
 }
 
-// Writes gridDim.y sums for each row.
-static __global__ void row_dots(const real *weights, const real *x, size_t rows, size_t cols,
-                                bool aligned, real *sums)
+// Step 09's slot, which is 0 while it is empty. A double leaves no room for a flag, so a sum of 0
+// is posted as -0.0: the same number, with its sign bit set.
+typedef unsigned long long slot;
+
+static __device__ void post(slot *to, double value)
 {
-    const size_t row = (size_t)blockIdx.x * blockDim.y + threadIdx.y;
-    // A team with no row cannot just return: its lanes are needed at the shuffles and the barrier.
-    const real sum = team_sum(row < rows ? thread_dot(weights + row * cols, x, cols, aligned) : 0);
-    if (row < rows && threadIdx.x == 0)
-        sums[row * gridDim.y + blockIdx.y] = sum;
+    atomicOr(to, (slot)__double_as_longlong(value == 0 ? -0.0 : value));
 }
 
-// A block of one warp for each row.
-static __global__ void sum_parts(const real *partials, unsigned parts, real *out)
+// Waits for the value, and leaves the slot empty for the next launch.
+static __device__ double take(slot *from)
 {
+    slot taken = 0;
+    while (taken == 0)
+        taken = atomicExch(from, 0);
+    return __longlong_as_double((long long)taken);
+}
+
+// This thread's share of one row. At each turn a warp takes WARP * LONG_LOADS neighbouring
+// elements.
+static __device__ real thread_dot(const real *row, const real *x, size_t cols)
+{
+    const unsigned thread = blockIdx.y * blockDim.x + threadIdx.x, lane = thread % WARP;
+    const unsigned stride = gridDim.y * blockDim.x * LONG_LOADS;
     real sum = 0;
-    for (unsigned i = threadIdx.x; i < parts; i += WARP)
-        sum += partials[(size_t)blockIdx.x * parts + i];
-    sum = lanes_sum(sum, WARP);
-    if (threadIdx.x == 0)
-        out[blockIdx.x] = sum;
-}
-
-// Threads for each row in one block. A pack a thread ends soonest while the GPU has threads to
-// spare. Once the rows fill half of it, four packs a thread spread the cost of the shuffles, unless
-// that leaves fewer than the 8 threads that read a whole 128-byte line.
-static unsigned team_size(const struct job *job)
-{
-    const size_t resident = (size_t)job->sms * job->blocks_per_sm * job->block;
-    unsigned team = 1;
-    while (team < job->block) {
-        const unsigned packs = job->rows * team < resident / 2 || team < 8 ? 1 : 4;
-        if ((size_t)team * packs * PACK >= job->cols)
-            break;
-        team *= 2;
+#pragma unroll 1
+    for (size_t col = (thread - lane) * LONG_LOADS + lane; col < cols; col += stride) {
+        real w[LONG_LOADS], v[LONG_LOADS];
+        load<WARP, LONG_LOADS>(w, &row[col], cols - col);
+        load<WARP, LONG_LOADS>(v, &x[col], cols - col);
+        sum += dot<LONG_LOADS>(w, v);
     }
-    return team;
+    return sum;
 }
 
-// Blocks for each row: more than one only if the rows are too few to fill the GPU, and so long that
-// sharing them out is worth a second launch.
-static unsigned part_count(const struct job *job)
+// gridDim.y blocks share row blockIdx.x, and the last of them to start collects their sums.
+static __global__ void __launch_bounds__(MAX_BLOCK, 1)
+    long_rows(const real *weights, const real *x, size_t cols, slot *partials, unsigned *started,
+              real *out)
 {
-    const size_t to_fill = (size_t)job->sms * job->blocks_per_sm / max(job->rows, (size_t)1);
-    const size_t worthwhile = job->cols / ((size_t)job->block * PACK * 8);
-    return max(min(min(to_fill, worthwhile), (size_t)65535), (size_t)1);
+    const size_t row = blockIdx.x;
+    const unsigned parts = gridDim.y;
+    unsigned number = 0;
+    if (threadIdx.x == 0 && parts > 1)
+        number = atomicInc(&started[row], parts - 1); // the last one wraps the counter to 0
+
+    real sum = block_sum(thread_dot(&weights[row * cols], x, cols));
+    if (parts > 1) {
+        if (threadIdx.x == 0)
+            post(&partials[row * parts + blockIdx.y], sum);
+        if (!__syncthreads_or(number == parts - 1)) // also the barrier between two block_sums
+            return;
+        sum = 0;
+        for (unsigned i = threadIdx.x; i < parts; i += blockDim.x)
+            sum += (real)take(&partials[row * parts + i]);
+        sum = block_sum(sum);
+    }
+    if (threadIdx.x == 0)
+        out[row] = sum;
+}
+
+static size_t divide_up(size_t x, size_t y)
+{
+    return (x + y - 1) / y;
+}
+
+template <unsigned LANES> static void launch_short_rows(const struct job *job)
+{
+    const dim3 block(LANES, job->block / LANES);
+    short_rows<LANES><<<divide_up(job->rows, block.y * SHORT_ROWS), block>>>(
+        (const real *)job->a, (const real *)job->b, job->rows, job->cols, (real *)job->out);
+}
+
+// The fewest lanes that read a row in one turn, up to a whole warp.
+static void run_short_rows(const struct job *job)
+{
+    const size_t lanes = divide_up(job->cols, SHORT_LOADS);
+    const auto launch = lanes <= 1    ? launch_short_rows<1>
+                        : lanes <= 2  ? launch_short_rows<2>
+                        : lanes <= 4  ? launch_short_rows<4>
+                        : lanes <= 8  ? launch_short_rows<8>
+                        : lanes <= 16 ? launch_short_rows<16>
+                                      : launch_short_rows<WARP>;
+    launch(job);
+}
+
+// The turns that one block of the full size would need for a long row.
+static size_t turn_count(const struct job *job)
+{
+    return divide_up(job->cols, (size_t)job->block * LONG_LOADS);
+}
+
+// Blocks per row. Where rows are shared, each turn gets a block of its own.
+static size_t part_count(const struct job *job)
+{
+    const bool shared = job->rows > 0 && job->rows <= FEW_ROWS && turn_count(job) > FEW_TURNS;
+    return shared ? min(turn_count(job), MAX_BLOCKS / job->rows) : 1;
+}
+
+// A block is no larger than it must be, so that the last turn is nearly full too.
+static void run_long_rows(const struct job *job)
+{
+    const size_t block = WARP * divide_up(job->cols, turn_count(job) * WARP * LONG_LOADS);
+    const dim3 grid(job->rows, part_count(job));
+    unsigned *started = (unsigned *)job->state; // a counter per row, in a slot's room
+    slot *partials = grid.y > 1 ? (slot *)job->state + job->rows : NULL;
+    long_rows<<<grid, block>>>((const real *)job->a, (const real *)job->b, job->cols, partials,
+                               started, (real *)job->out);
 }
 
 static void run(const struct job *job)
 {
-    const real *weights = (const real *)job->a, *x = (const real *)job->b;
-    real *partials = (real *)job->scratch, *out = (real *)job->out;
     if (job->rows == 0)
         return;
-    // Every row starts on a 16-byte boundary only if the first does and they are whole packs long.
-    const bool aligned =
-        ((uintptr_t)weights | (uintptr_t)x) % sizeof(pack) == 0 && job->cols % PACK == 0;
-    const unsigned team = team_size(job), parts = part_count(job);
-    const dim3 block(team, job->block / team);
-    const dim3 grid((job->rows + block.y - 1) / block.y, parts);
-    row_dots<<<grid, block>>>(weights, x, job->rows, job->cols, aligned,
-                              parts > 1 ? partials : out);
-    if (parts > 1)
-        sum_parts<<<job->rows, WARP>>>(partials, parts, out);
+    if (job->cols <= SHORT_COLS)
+        run_short_rows(job);
+    else
+        run_long_rows(job);
 }
 
-static size_t scratch_bytes(const struct job *job)
+static size_t state_bytes(const struct job *job)
 {
-    return part_count(job) > 1 ? job->rows * part_count(job) * sizeof(real) : 0;
+    return part_count(job) > 1 ? job->rows * (1 + part_count(job)) * sizeof(slot) : 0;
 }
 
 extern "C" const struct step THIS_STEP = {
@@ -168,5 +225,5 @@ extern "C" const struct step THIS_STEP = {
     .run = run,
     .block = 256,
     .accepts = POWER_OF_TWO_FROM_64,
-    .scratch_bytes = scratch_bytes,
+    .state_bytes = state_bytes,
 };

@@ -1,6 +1,6 @@
 // Beside step 13: a launch and a copy for each row, to show what that costs. Do not copy it.
 //
-// Unlike a step it waits for the GPU, once a row. That is the mistake.
+// Unlike a step it waits for the GPU, once per row. That is the mistake.
 #include "step.h"
 
 // Runs as one block.

@@ -1,157 +1,230 @@
 // Step 14: the sum of each column of a row-major matrix, in one launch.
 //
 // The baseline gives each column to a block, so a warp reads 32 places a row apart. Here the lanes
-// go across a tile of neighbouring columns, four columns a thread, and the threads walk down it.
-// The block's tree then stops early: it folds the rows together, and keeps the columns apart.
-//
-// x counts across a tile and y down it. If the tiles are too few, gridDim.y blocks share each one.
+// go across neighbouring columns, and each thread walks down its own. There are two kernels. With
+// few rows, a thread sums whole columns. With more, a block takes a tile of columns, and its tree
+// folds the rows together but keeps the columns apart.
 #include "step.h"
 
-enum { MAX_BLOCK = 1024, WARP = 32, IN_FLIGHT = 8 };
-static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
+enum { MAX_BLOCK = 1024, WARP = 32 };
 
-static __device__ float4 add(float4 x, float4 y)
-{
-    return make_float4(x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w);
-}
-
-// x[i] to x[i + 3], with zeros from x[end] on. `aligned` says that x + i may be read as a float4.
-static __device__ float4 load_quad(const float *x, size_t i, size_t end, bool aligned)
-{
-    if (aligned && i + 4 <= end)
-        return *(const float4 *)(x + i);
-    return make_float4(i < end ? x[i] : 0.0f, i + 1 < end ? x[i + 1] : 0.0f,
-                       i + 2 < end ? x[i + 2] : 0.0f, i + 3 < end ? x[i + 3] : 0.0f);
-}
-
-// Sums the four columns from `col` on, over rows first, first + step, and so on.
-template <bool ALIGNED>
-static __device__ float4 thread_sums(const float *matrix, size_t rows, size_t cols, size_t col,
-                                     size_t first, size_t step)
-{
-    float4 sums = {};
-    for (size_t row = first; row < rows; row += IN_FLIGHT * step) {
-        float4 x[IN_FLIGHT] = {};
-#pragma unroll
-        for (unsigned k = 0; k < IN_FLIGHT; k++)
-            if (row + k * step < rows)
-                x[k] = load_quad(matrix + (row + k * step) * cols, col, cols, ALIGNED);
-#pragma unroll
-        for (unsigned k = 0; k < IN_FLIGHT; k++)
-            sums = add(sums, x[k]);
-    }
-    return sums;
-}
-
-// Folds the block's rows of threads into one, and stores that as the tile's part of `out`.
-static __device__ void store_block_sums(float4 sums, size_t cols, float *out)
-{
-    __shared__ float4 warp_sums[MAX_BLOCK / WARP][WARP];
-    const unsigned t = threadIdx.y * blockDim.x + threadIdx.x;
-    const unsigned warps = blockDim.x * blockDim.y / WARP, width = blockDim.x;
-    for (unsigned stride = WARP / 2; stride >= width; stride /= 2) { // any less would mix columns
-        sums.x += __shfl_down_sync(ALL_LANES, sums.x, stride);
-        sums.y += __shfl_down_sync(ALL_LANES, sums.y, stride);
-        sums.z += __shfl_down_sync(ALL_LANES, sums.z, stride);
-        sums.w += __shfl_down_sync(ALL_LANES, sums.w, stride);
-    }
-    if (t % WARP < width)
-        warp_sums[t / WARP][threadIdx.x] = sums;
-    __syncthreads(); // every warp's sums are written before any is read
-
-    const size_t col = (size_t)blockIdx.x * width * 4 + t; // now a thread for each column
-    if (t < width * 4 && col < cols) {
-        float sum = 0.0f;
-#pragma unroll 16
-        for (unsigned warp = 0; warp < warps; warp++)
-            sum += ((const float *)warp_sums[warp])[t];
-        out[col] = sum;
-    }
-}
-
-// Step 07's ticket, for partial sums that several threads have stored. The whole block calls this.
-static __device__ bool finishes_last(unsigned *tickets, unsigned blocks)
-{
-    __shared__ bool is_last;
-    __syncthreads(); // the block's partial sums are stored before its first thread vouches for them
-    if (threadIdx.x == 0 && threadIdx.y == 0) {
-        __threadfence(); // whoever sees our ticket can see our partial sums
-        is_last = atomicInc(tickets, blocks - 1) == blocks - 1;
-        if (is_last)
-            __threadfence(); // we have seen every ticket: now see every partial sum
-    }
-    __syncthreads(); // passes both on to the block: the verdict, and what that thread can see
-    return is_last;
-}
-
-template <bool ALIGNED>
-static __global__ void __launch_bounds__(MAX_BLOCK) // few enough registers for any block
-    column_sums(const float *matrix, size_t rows, size_t cols, float *partials, unsigned *tickets,
-                float *out)
-{
-    const size_t col = ((size_t)blockIdx.x * blockDim.x + threadIdx.x) * 4;
-    const size_t first = blockIdx.y * blockDim.y + threadIdx.y, step = gridDim.y * blockDim.y;
-    float4 sums = thread_sums<ALIGNED>(matrix, rows, cols, col, first, step);
-    if (gridDim.y > 1) {
-        // The partial sums are a matrix too, with a row for each block of the tile.
-        store_block_sums(sums, cols, partials + blockIdx.y * cols);
-        if (!finishes_last(&tickets[blockIdx.x], gridDim.y))
-            return;
-        sums = thread_sums<ALIGNED>(partials, gridDim.y, cols, col, threadIdx.y, blockDim.y);
-    }
-    store_block_sums(sums, cols, out);
-}
-
-struct mapping {
-    unsigned width; // threads across a tile
-    size_t parts;   // blocks down it
+// Tuned on an H100. The answer is right with other values too.
+enum {
+    FEW_ROWS = 8,       // up to this many rows, a thread sums whole columns,
+    COLUMNS = 4,        // and this is how many it takes
+    SMALL_BLOCK = 128,  // threads per block for those
+    LOADS = 16,         // in a tile, a thread's loads in flight
+    FAN_IN = 8,         // rows of threads that one level of the tree folds into one
+    WIDEST = 128,       // columns in a tile, at most,
+    NARROWEST = 8,      // and at least: one 32-byte sector of each row
+    BUSY_PERCENT = 75,  // of the SMs, at least, should get a block
+    FREE_TAKES = 2,     // slots that a collecting thread may always be asked to take,
+    TURNS_PER_TAKE = 4, // and one more for every so many turns of its loop over the rows
 };
 
-static size_t tile_count(const struct job *job, unsigned width)
+// A thread sums COLUMNS whole columns, which lie a warp apart.
+static __global__ void __launch_bounds__(MAX_BLOCK, 1)
+    few_rows(const float *matrix, unsigned rows, size_t cols, float *out)
 {
-    return (job->cols + 4 * width - 1) / (4 * width);
+    const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x, lane = thread % WARP;
+    const size_t col = (thread - lane) * COLUMNS + lane;
+    if (col >= cols)
+        return;
+    const unsigned end = min(cols - col, (size_t)WARP * COLUMNS); // 32 bits are quicker to compare
+
+    float loaded[FEW_ROWS][COLUMNS] = {};
+#pragma unroll
+    for (unsigned row = 0; row < FEW_ROWS; row++) { // every load starts before any is used
+        if (row == rows)
+            break;
+        const float *from = &matrix[row * cols + col];
+        for (unsigned k = 0; k < COLUMNS; k++)
+            loaded[row][k] = k * WARP < end ? from[k * WARP] : 0.0f;
+    }
+    for (unsigned k = 0; k < COLUMNS; k++) {
+        float sum = 0.0f;
+        for (unsigned row = 0; row < FEW_ROWS; row++)
+            sum += loaded[row][k];
+        if (k * WARP < end)
+            out[col + k * WARP] = sum;
+    }
 }
 
-static mapping choose_mapping(const struct job *job)
+// The sum of up to LOADS elements of a column, blockDim.y rows apart, out of the next `rows`.
+static __device__ float batch_sum(const float *from, size_t rows, size_t cols)
 {
-    // Best is a tile for each block, with no ticket: narrow the tiles until most SMs have one.
-    // Below 4 threads, or 64 bytes, the reads get too short.
-    const size_t enough = job->sms * 3 / 4;
-    unsigned width = min((unsigned)WARP, job->block / 4);
-    while (width > 4 && tile_count(job, width) < enough)
-        width /= 2;
-    const bool is_short = job->rows <= job->block / width * IN_FLIGHT * 2;
-    if (is_short || tile_count(job, width) >= enough)
-        return {width, 1};
+    const unsigned height = blockDim.y, end = min(rows, (size_t)LOADS * height);
+    float loaded[LOADS] = {*from}, sum = 0.0f;
+    for (unsigned k = 1; k < LOADS; k++) // every load starts before any is used
+        if (k * height < end) {
+            from += height * cols;
+            loaded[k] = *from;
+        }
+    for (unsigned k = 0; k < LOADS; k++)
+        sum += loaded[k];
+    return sum;
+}
 
-    // Tall and narrow: blocks share a tile, which is 16 threads wide unless the matrix is less.
-    width = 1;
-    while (width < 16 && 4 * width < job->cols)
-        width *= 2;
-    const size_t to_fill = job->sms / max(tile_count(job, width), (size_t)1);
-    return {width, min(to_fill, job->rows / (job->block / width))};
+// This thread's share of one column. The blocks of a tile take turns, a batch of rows at a time.
+static __device__ float thread_sum(const float *column, size_t rows, size_t cols)
+{
+    const unsigned batch = LOADS * blockDim.y;
+    float sum = 0.0f;
+#pragma unroll 1
+    for (size_t row = blockIdx.y * batch + threadIdx.y; row < rows; row += gridDim.y * batch)
+        sum += batch_sum(&column[row * cols], rows - row, cols);
+    return sum;
+}
+
+// Adds up the first `count` rows of threads, column by column. The threads of row 0 get the sums.
+// Two calls need a barrier between them.
+static __device__ float fold_rows(float value, unsigned count)
+{
+    __shared__ float values[MAX_BLOCK];
+    const unsigned y = threadIdx.y, width = blockDim.x;
+    while (count > 1) {
+        const unsigned kept = (count + FAN_IN - 1) / FAN_IN;
+        if (y >= kept && y < count)
+            values[y * width + threadIdx.x] = value;
+        __syncthreads(); // the rows that drop out have written before the kept ones read
+        if (y < kept)
+            for (unsigned k = 1; k < FAN_IN; k++)
+                value += y + k * kept < count ? values[(y + k * kept) * width + threadIdx.x] : 0.0f;
+        count = kept;
+    }
+    return value;
+}
+
+// As in step 09: a partial sum's bits, and above them the flag that says that it is there.
+typedef unsigned long long slot;
+static const slot READY = 1ull << 32;
+
+static __device__ void post(slot *to, float value)
+{
+    atomicOr(to, READY | __float_as_uint(value));
+}
+
+// Waits for the value, and leaves the slot empty for the next launch.
+static __device__ float take(slot *from)
+{
+    slot taken = 0;
+    while (taken == 0)
+        taken = atomicExch(from, 0);
+    return __uint_as_float((unsigned)taken);
+}
+
+// threadIdx.x counts across tile blockIdx.x, and threadIdx.y down it. gridDim.y blocks share the
+// tile, and the last of them to start collects their sums.
+static __global__ void __launch_bounds__(MAX_BLOCK, 1)
+    tile_sums(const float *matrix, size_t rows, size_t cols, slot *partials, unsigned *started,
+              float *out)
+{
+    const unsigned parts = gridDim.y, height = blockDim.y;
+    unsigned number = 0;
+    if (threadIdx.x == 0 && threadIdx.y == 0 && parts > 1)
+        number = atomicInc(&started[blockIdx.x], parts - 1); // the last one wraps the counter to 0
+
+    const size_t col = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    const bool has_column = col < cols; // a thread with none is still needed at the barriers
+    float sum = fold_rows(has_column ? thread_sum(&matrix[col], rows, cols) : 0.0f, height);
+    if (parts > 1) { // the partial sums are a matrix too, with a row for each block
+        if (has_column && threadIdx.y == 0)
+            post(&partials[blockIdx.y * cols + col], sum);
+        if (!__syncthreads_or(number == parts - 1)) // also the barrier between two fold_rows
+            return;
+        sum = 0.0f;
+        for (unsigned part = threadIdx.y; has_column && part < parts; part += height)
+            sum += take(&partials[part * cols + col]);
+        sum = fold_rows(sum, min(parts, height));
+    }
+    if (has_column && threadIdx.y == 0)
+        out[col] = sum;
+}
+
+static size_t divide_up(size_t x, size_t y)
+{
+    return (x + y - 1) / y;
+}
+
+static void run_few_rows(const struct job *job)
+{
+    const unsigned block = min(job->block, (unsigned)SMALL_BLOCK);
+    few_rows<<<divide_up(job->cols, block * COLUMNS), block>>>((const float *)job->a, job->rows,
+                                                               job->cols, (float *)job->out);
+}
+
+// As many blocks of that size as the GPU can run at once.
+static size_t resident_blocks(const struct job *job, unsigned block)
+{
+    int per_sm = job->forced_blocks_per_sm;
+    if (per_sm == 0)
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, tile_sums, block, 0);
+    return (size_t)job->sms * per_sm;
+}
+
+struct tiling {
+    dim3 grid;  // tiles across the matrix, and blocks down each
+    dim3 block; // columns across a tile, and threads down each
+};
+
+// Tiles of up to `widest` columns. If there are too many for the GPU to run at once, their blocks
+// get lower. If there is room to spare, several blocks share each tile.
+static tiling tiles_up_to(const struct job *job, unsigned widest)
+{
+    const size_t tiles = divide_up(job->cols, widest), batches = divide_up(job->rows, LOADS);
+    const unsigned width = min(job->cols, (size_t)widest);
+    unsigned height = min(batches, (size_t)(job->block / width));
+    while (height > 2 && tiles > resident_blocks(job, width * height))
+        height = divide_up(height, 2);
+    const size_t room = resident_blocks(job, width * height) / tiles;
+    const size_t parts = max(min(divide_up(batches, height), room), (size_t)1);
+    return {dim3(tiles, parts), dim3(width, height)};
+}
+
+// Whether most SMs get a block, and collecting the partial sums is quick beside making them.
+static bool spreads_well(const struct job *job, tiling t)
+{
+    const size_t turns = job->rows / ((size_t)t.grid.y * t.block.y * LOADS);
+    const size_t takes = divide_up(t.grid.y, t.block.y);
+    const bool busy = (size_t)t.grid.x * t.grid.y * 100 >= (size_t)job->sms * BUSY_PERCENT;
+    return busy && takes <= FREE_TAKES + turns / TURNS_PER_TAKE;
+}
+
+// Wide tiles are read fastest, so take the widest that spreads well.
+static tiling choose_tiling(const struct job *job)
+{
+    for (unsigned widest = min(job->block / 2, (unsigned)WIDEST);; widest /= 2) {
+        const tiling t = tiles_up_to(job, widest);
+        if (widest <= NARROWEST || spreads_well(job, t))
+            return t;
+    }
+}
+
+static void run_tiles(const struct job *job)
+{
+    const tiling t = choose_tiling(job);
+    unsigned *started = (unsigned *)job->state; // a counter per tile, in a slot's room
+    slot *partials = t.grid.y > 1 ? (slot *)job->state + t.grid.x : NULL;
+    tile_sums<<<t.grid, t.block>>>((const float *)job->a, job->rows, job->cols, partials, started,
+                                   (float *)job->out);
 }
 
 static void run(const struct job *job)
 {
-    const mapping m = choose_mapping(job);
-    const dim3 grid(tile_count(job, m.width), m.parts), block(m.width, job->block / m.width);
-    // Every row starts on a 16-byte boundary only if the first does and they are whole quads long.
-    const bool aligned = (uintptr_t)job->a % sizeof(float4) == 0 && job->cols % 4 == 0;
-    const auto kernel = aligned ? column_sums<true> : column_sums<false>;
-    if (job->cols > 0)
-        kernel<<<grid, block>>>((const float *)job->a, job->rows, job->cols, (float *)job->scratch,
-                                (unsigned *)job->state, (float *)job->out);
-}
-
-static size_t scratch_bytes(const struct job *job)
-{
-    return choose_mapping(job).parts * job->cols * sizeof(float);
+    if (job->cols == 0)
+        return;
+    if (job->rows <= FEW_ROWS)
+        run_few_rows(job);
+    else
+        run_tiles(job);
 }
 
 static size_t state_bytes(const struct job *job)
 {
-    return tile_count(job, choose_mapping(job).width) * sizeof(unsigned);
+    if (job->cols == 0 || job->rows <= FEW_ROWS)
+        return 0;
+    const dim3 grid = choose_tiling(job).grid;
+    return grid.y > 1 ? (grid.x + grid.y * job->cols) * sizeof(slot) : 0;
 }
 
 extern "C" const struct step THIS_STEP = {
@@ -160,6 +233,5 @@ extern "C" const struct step THIS_STEP = {
     .run = run,
     .block = 512,
     .accepts = POWER_OF_TWO_FROM_64,
-    .scratch_bytes = scratch_bytes,
     .state_bytes = state_bytes,
 };

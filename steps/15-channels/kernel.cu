@@ -23,7 +23,7 @@ static __device__ float4 add(float4 x, float4 y)
 }
 
 // x[i] to x[i + 3], with zeros from x[end] on. `aligned` says that x + i may be read as a float4.
-static __device__ float4 load_quad(const float *x, size_t i, size_t end, bool aligned)
+static __device__ float4 load4(const float *x, size_t i, size_t end, bool aligned)
 {
     if (aligned && i + 4 <= end)
         return *(const float4 *)(x + i);
@@ -31,16 +31,16 @@ static __device__ float4 load_quad(const float *x, size_t i, size_t end, bool al
                        i + 2 < end ? x[i + 2] : 0.0f, i + 3 < end ? x[i + 3] : 0.0f);
 }
 
-// Sums each of the four floats at quads first, first + step, and so on.
+// Sums each of the four floats of float4s first, first + step, and so on.
 static __device__ float4 thread_sums(const float *in, size_t n, size_t first, size_t step)
 {
     const bool aligned = (uintptr_t)in % sizeof(float4) == 0;
     float4 sums = {};
-    for (size_t quad = first; 4 * quad < n; quad += IN_FLIGHT * step) {
+    for (size_t vector = first; 4 * vector < n; vector += IN_FLIGHT * step) {
         float4 x[IN_FLIGHT];
 #pragma unroll
         for (unsigned k = 0; k < IN_FLIGHT; k++)
-            x[k] = load_quad(in, 4 * (quad + k * step), n, aligned);
+            x[k] = load4(in, 4 * (vector + k * step), n, aligned);
 #pragma unroll
         for (unsigned k = 0; k < IN_FLIGHT; k++)
             sums = add(sums, x[k]);

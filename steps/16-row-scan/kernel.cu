@@ -1,6 +1,6 @@
 // Step 16: prefix sums of each row. out[c] = in[0] + ... + in[c].
 //
-// A scan is a reduction that keeps what it learns on the way. A block takes a row, four values a
+// A scan is a reduction that keeps what it learns on the way. A block takes a row, four values per
 // thread. Each thread scans its four in registers, each warp scans its threads' totals, and then
 // the warps' totals are scanned. What came before a thread is added to its four. A longer row goes
 // in pieces, with a carry.
@@ -10,7 +10,7 @@ enum { MAX_BLOCK = 1024, WARP = 32 };
 static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
 
 // x[i] to x[i + 3], with zeros from x[end] on. `aligned` says that x + i may be read as a float4.
-static __device__ float4 load_quad(const float *x, size_t i, size_t end, bool aligned)
+static __device__ float4 load4(const float *x, size_t i, size_t end, bool aligned)
 {
     if (aligned && i + 4 <= end)
         return *(const float4 *)(x + i);
@@ -19,13 +19,13 @@ static __device__ float4 load_quad(const float *x, size_t i, size_t end, bool al
 }
 
 // The reverse: nothing is stored from x[end] on.
-static __device__ void store_quad(float *x, size_t i, size_t end, bool aligned, float4 quad)
+static __device__ void store4(float *x, size_t i, size_t end, bool aligned, float4 four)
 {
     if (aligned && i + 4 <= end) {
-        *(float4 *)(x + i) = quad;
+        *(float4 *)(x + i) = four;
         return;
     }
-    const float values[4] = {quad.x, quad.y, quad.z, quad.w};
+    const float values[4] = {four.x, four.y, four.z, four.w};
 #pragma unroll
     for (unsigned k = 0; k < 4; k++)
         if (i + k < end)
@@ -75,7 +75,7 @@ static __global__ void scan_rows(const float *in, size_t cols, float *out)
     float carry = 0.0f;
     for (size_t start = 0; start < cols; start += 4 * blockDim.x) {
         const size_t col = start + 4 * threadIdx.x;
-        float4 x = load_quad(in, col, cols, aligned);
+        float4 x = load4(in, col, cols, aligned);
         x.y += x.x;
         x.z += x.y;
         x.w += x.z;
@@ -84,8 +84,8 @@ static __global__ void scan_rows(const float *in, size_t cols, float *out)
             __syncthreads(); // the last piece's warp totals have been read
         float total;
         const float before = carry + sum_before(x.w, &total);
-        store_quad(out, col, cols, aligned,
-                   make_float4(before + x.x, before + x.y, before + x.z, before + x.w));
+        store4(out, col, cols, aligned,
+               make_float4(before + x.x, before + x.y, before + x.z, before + x.w));
         carry += total;
     }
 }
