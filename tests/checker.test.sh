@@ -1,5 +1,5 @@
 #!/bin/sh
-# The checker rejects each flaw of tests/00-broken/kernel.cu, and says what it is.
+# The checker rejects each flaw of tests/98-broken/kernel.cu, and says what it is.
 . tests/lib.sh
 
 # rejects FLAW PATTERN
@@ -10,9 +10,9 @@ for back_end in sim gpu; do
         skip 'the checker on a GPU' 'no GPU'
         break
     fi
-    program=$BUILD/on-$back_end/step00
+    program=$BUILD/on-$back_end/step98
     check "$back_end: it builds" make BUILD="$BUILD" NVCC="$NVCC" \
-        STEP_SOURCES=tests/00-broken/kernel.cu "$program"
+        STEP_SOURCES=tests/98-broken/kernel.cu "$program"
     expect "$back_end: with no flaw it passes" 0 '^Right at' "$program" --check --n 2500
 
     rejects doubles '^WRONG at n = 1 .*: got .*, want '

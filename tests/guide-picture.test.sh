@@ -32,3 +32,28 @@ expect 'a missing file' 2 'no such file' draw FILE=gone.cu
 expect 'a file that is no trace' 2 'not a line of a simulator trace' draw TRACE=tests/guide/tree.cu
 expect 'a block that is no number' 2 'whole numbers' draw FILE=tests/guide/tree.cu BLOCK=last
 expect 'a block past the grid' 2 'did not run' draw FILE=tests/guide/tree.cu BLOCK=1
+
+# A trace is a text file, so it may hold anything.
+from_trace() { printf '%s\n' "$@" >"$tmp/tree.trace" && draw TRACE="$tmp/tree.trace"; }
+check 'indices far outside an array are drawn' from_trace '1 k<T> 3 0 0 read shared s 4 4 0:-7 1:99999999999' \
+    '1 k<T> 3 0 0 write shared s 4 4 0:0 1:-1' '1 k<T> 4 0 0 read global a 4 4 0:-9 1:99999999999999999999'
+shows "and a kernel's name stays text" 'in k&lt;T>'
+expect 'a warp that no block has' 2 'line 1 is not a line' from_trace '1 k 3 0 32 read shared s 4 4 0:0'
+expect 'a lane that no warp has' 2 'line 1 is not a line' from_trace '1 k 3 0 0 read shared s 4 4 32:0'
+
+# view SOURCE 'VIEW OPTIONS': the words of a picture, on one line.
+view() {
+    "$BUILD/host/picture" "$1" Title "$2" >"$tmp/view.svg" || return
+    sed -n 's/^<text class="\(on\|mark\)[^>]*>\(.*\)<.text>/\2/p' "$tmp/view.svg" | paste -s -d ' ' -
+}
+make -s BUILD="$BUILD" "$BUILD/on-sim/step02"
+"$BUILD/on-sim/step02" --n 3 --block 4 --trace "$tmp/four" >"$log"
+expect 'a tree adds its example values, and pads with 0' 0 '^3 1 4 0 4 4 8 8$' view "$tmp/four" 'tree values=3,1,4,9'
+expect 'or keeps the larger' 0 '^3 1 4 -∞ 3 4 4 4$' view "$tmp/four" 'tree values=3,1,4,9 combine=max'
+expect 'with no values it names the threads' 0 '^t0 t1 t2 t3 t0 t2 t0 t0$' view "$tmp/four" tree
+expect 'values that are no numbers' 2 'not a list of numbers' view "$tmp/four" 'tree values=3,x'
+expect 'a misspelt option' 2 'no option valeus' view "$tmp/four" 'tree valeus=3'
+expect "a grid works out a thread's index" 0 'Thread 231 of block 3 has i = 3 × 256 \+ 231 = 999' \
+    "$BUILD/host/picture" - Title 'grid n=1000 block=256 thread=999'
+printf 'A | B | Memory\nreads | | 0\n' >"$tmp/short.timeline"
+expect 'an event with a cell missing' 2 'short.timeline:2: ' view "$tmp/short.timeline" timeline

@@ -6,7 +6,7 @@
 #                                           that matches the extended regular expression PATTERN
 #   skip NAME WHY
 #   have PROGRAM
-#   programs                                the programs under steps/: step03, step03-strided, ...
+#   programs                                the programs that use the harness: step03, step03-strided, ...
 #   build_changed COMMAND...                builds the kernel that COMMAND prints, as $changed
 #
 # $tmp is a folder that goes when the script ends. $log holds what the last COMMAND printed.
@@ -51,7 +51,7 @@ expect() {
     fi
 }
 
-programs() { printf '%s\n' steps/*/*.cu | sed -E 's|steps/(..)[^/]*/(.*)\.cu|step\1-\2|; s/-kernel//'; }
+programs() { printf '%s\n' steps/*/*.cu | sed -E '/^steps.00-/d; s|steps/(..)[^/]*/(.*)\.cu|step\1-\2|; s/-kernel//'; }
 
 changed=$tmp/on-sim/step99
 build_changed() {

@@ -12,7 +12,7 @@ exits_with() {
 }
 
 for kernel in steps/*/kernel.cu; do
-    case $kernel in steps/01-*) continue ;; esac
+    case $kernel in steps/0[01]-*) continue ;; esac
     awk -f tests/sim/mutate.awk "$kernel" >"$tmp/list"
     check "$kernel has something to take out" test -s "$tmp/list"
     check "$kernel passes with nothing taken out" exits_with "$kernel" 0 -1

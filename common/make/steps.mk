@@ -1,11 +1,11 @@
 # A program for each .cu file under steps/. steps/05-name/kernel.cu is step05, and any other file
-# beside it, such as baseline.cu, is step05-baseline.
+# beside it, such as baseline.cu, is step05-baseline. Step 00 has no harness: see step00.mk.
 
 ## stepNN: build a step for the GPU, or with none for the simulator; then run ./stepNN
 ## stepNN-sim: build it for the simulator; then run ./stepNN-sim
 ## diffNN: show what that step changed
 
-STEP_SOURCES := $(foreach dir,$(sort $(wildcard steps/*/)),\
+STEP_SOURCES := $(foreach dir,$(filter-out steps/00-%,$(sort $(wildcard steps/*/))),\
     $(wildcard $(dir)kernel.cu) $(filter-out %/kernel.cu,$(sort $(wildcard $(dir)*.cu))))
 
 # cuda::atomic_ref needs sm_60 or later, and must not stop `make bench` on an older card.
@@ -21,7 +21,8 @@ record  = $(subst -,_,$(call program,$(1)))
 # else: its baseline, or the kernel beside it, or the step before. The harness drops a rival that
 # turns out to solve another problem.
 baseline = $(wildcard $(patsubst %/kernel-baseline.cu,%/baseline.cu,$(1:.cu=-baseline.cu)))
-previous = $(wildcard steps/$(shell printf %02d $$((1$(call number,$(1)) - 101)))-*/kernel.cu)
+previous = $(filter-out steps/00-%,\
+    $(wildcard steps/$(shell printf %02d $$((1$(call number,$(1)) - 101)))-*/kernel.cu))
 rival    = $(firstword $(wildcard $(RIVAL.$(call program,$(1)))) $(call baseline,$(1)) \
                $(filter-out $(1),$(dir $(1))kernel.cu) $(call previous,$(1)))
 label    = $(if $(filter %baseline.cu,$(1)),baseline,$(patsubst step$(call number,$(1))-%,%,$(call program,$(1))))

@@ -13,7 +13,7 @@ static __device__ void block_sum(float *slots)
     const unsigned t = threadIdx.x;
     __syncthreads(); // the slots are written before any is read
     for (unsigned stride = 1; stride < blockDim.x; stride *= 2) {
-        if (t % (2 * stride) == 0) // bug 2: slot t + stride may be past the end of the block
+        if (t % (2 * stride) == 0)
             slots[t] += slots[t + stride];
         __syncthreads(); // one level is done before the next reads it
     }
@@ -23,7 +23,7 @@ static __global__ void dot_blocks(const float *a, const float *b, size_t n, floa
 {
     __shared__ float slots[MAX_BLOCK];
     const size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < n) // bug 1: a thread past the end leaves its slot unwritten
+    if (i < n)
         slots[threadIdx.x] = a[i] * b[i];
     block_sum(slots);
     if (threadIdx.x == 0)

@@ -1,0 +1,31 @@
+# Step 00's files are whole programs. Each has its own main, and is built without the harness.
+
+WHOLE_SOURCES  := $(wildcard steps/00-*/*.cu)
+WHOLE_PROGRAMS := $(foreach cu,$(WHOLE_SOURCES),$(call program,$(cu)))
+
+# $(call whole_program_rules,NAME,SOURCE,KERNEL_BESIDE_IT)
+define whole_program_rules
+$(ON_GPU)/$(1).o: $(2) $(ON_GPU)/flags
+	@$$(GPU_COMPILE) -c $$< -o $$@
+$(ON_SIM)/$(1).o: $(2) $(SIM_TOOLS)
+	@$$(call sim_compile)
+$(ON_GPU)/$(1): $(ON_GPU)/$(1).o
+	@$$(GPU_LINK)
+$(ON_SIM)/$(1): $(ON_SIM)/$(1).o $(SIM_LIB)
+	@$$(SIM_LINK)
+$(1:step%=diff%): FORCE
+	@$(if $(filter $(2),$(3)),cat $(2),diff -u --color=auto $(3) $(2) || test $$$$? = 1)
+endef
+
+$(foreach cu,$(WHOLE_SOURCES),\
+    $(eval $(call whole_program_rules,$(call program,$(cu)),$(cu),$(dir $(cu))kernel.cu)))
+
+$(WHOLE_PROGRAMS): %: $(if $(ARCH),$(ON_GPU),$(ON_SIM))/% FORCE
+	$(install)
+	@echo "$(if $(ARCH),Built ./$@ for $(ARCH),$$(common/make/find-gpu '$(NVCC)' --why): built ./$@ for the CPU simulator)."
+
+$(WHOLE_PROGRAMS:%=%-sim): %-sim: $(ON_SIM)/% FORCE
+	$(install)
+	@echo "Built ./$@ for the CPU simulator."
+
+all: $(filter step00,$(WHOLE_PROGRAMS))
