@@ -70,6 +70,10 @@ check 'so do Tab and Enter' at_step 3
 press Escape 27
 check 'Escape shows it whole again' holds '$$(`.future, .past`).length == 0'
 
+. tests/guide/code.sh
+. tests/guide/search.sh
+. tests/guide/explorer.sh
+
 call Emulation.setScriptExecutionDisabled '"value":true'
 visit "$site/writing.html"
 check 'with scripts off the still picture remains' \
@@ -97,6 +101,10 @@ cat >docs/a.md <<'END'
 Folded words.
 
 </details>
+
+## Later
+
+Last words, with `</script><b id="injected">` and a \\ in them.
 END
 for tool in pandoc rm mkdir cp ls mv mktemp cksum grep; do ln -s "$(command -v $tool)" "$tmp/path"; done
 expect 'without Chromium, it says what to install' 2 'apt install chromium' build_with_few_tools
@@ -111,10 +119,15 @@ check "and someone's own file in it stays" test -s "$site/notes.txt"
 mkdir "$tmp/theirs" && echo 'my page' >"$tmp/theirs/index.html"
 expect "someone's own site is not written over" 2 'did not write' docs/guide/build "$tmp/theirs"
 check 'a linked CSV is on the site' grep -q 'Toy GPU' "$site/plots-data-toy-dot.csv.html"
-expect 'the PDF unfolds an answer' 0 'Folded words' pdftotext "$site/guide.pdf" -
+pdf_text() { pdftotext "$site/guide.pdf" - | tr '\n\f' '  '; }
+expect 'the PDF has an answer at the end of its chapter' 0 \
+    'Answer A is at the end of the chapter.*Last words.*Answers.*Folded words.*Second' pdf_text
 expect 'and numbers its contents' 0 '^Second +4$' pdftotext -layout "$site/guide.pdf" -
 visit "$site/a.html"
 check 'Next leads to the next page' holds '$(`[rel=next]`).href.endsWith(`/b.html`) && !$(`[rel=prev]`)'
+visit "$site/search.html?q=injected"
+check "a page's own text stays text in the search" \
+    holds '!$(`#injected`) && $(`#search-results p`).textContent.includes(`</script><b id=`)'
 
 # spoilt NAME PATTERN HTML: a page with that in it is not sound.
 spoilt() {

@@ -2,8 +2,11 @@
 -- Whatever those pages link to, in Markdown or not, becomes a page of the site as well.
 PANDOC_VERSION:must_be_at_least('2.17', 'make guide needs pandoc %s or later, and this is %s')
 
+package.path = 'docs/guide/?.lua;' .. package.path
+local answers, code, search_index = require('answers'), require('code'), require('search_index')
+local escape = require('text_tools').escape
+
 local OUT = os.getenv('GUIDE_OUT')
-local LANGUAGES = {cu = 'cpp', cuh = 'cpp', cuda = 'cpp', h = 'c', mk = 'makefile', sh = 'bash'}
 
 -- Files and names
 
@@ -17,10 +20,6 @@ end
 
 local function write(name, text)
   assert(assert(io.open(OUT .. '/' .. name, 'wb')):write(text)):close()
-end
-
-local function escape(text)
-  return (text:gsub('[&<>"]', {['&'] = '&amp;', ['<'] = '&lt;', ['>'] = '&gt;', ['"'] = '&quot;'}))
 end
 
 local function fill(template, fields)
@@ -40,18 +39,18 @@ end
 
 local function flat_name(path)
   return (path:gsub('^docs/(.*%.md)$', '%1'):gsub('/README%.md$', ''):gsub('%.md$', '')
-              :gsub('[^%w._-]', '-'))
+              :gsub('^%.', ''):gsub('[^%w._-]', '-'))
 end
 
 -- Pages
 
-local function code_block(text, language)
-  return pandoc.CodeBlock(text:gsub('\n$', ''), {class = language})
+local function names_in(folder)
+  return pandoc.pipe('ls', {'--', folder .. '/'}, ''):gmatch('[^\n]+')
 end
 
 local function folder_document(path)
   local items = {}
-  for name in pandoc.pipe('ls', {'--', path .. '/'}, ''):gmatch('[^\n]+') do
+  for name in names_in(path) do
     table.insert(items, pandoc.Plain {pandoc.Link(name, path:match('[^/]*$') .. '/' .. name)})
   end
   return pandoc.Pandoc {pandoc.Header(1, path .. '/'), pandoc.BulletList(items)}
@@ -63,10 +62,11 @@ local function document(path)
   text = text:gsub('^\u{feff}', ''):gsub('\r\n', '\n')
   if path:match('%.md$') then return pandoc.read(text, 'gfm') end
   local language = path == 'Makefile' and 'mk' or path:match('%.(%w+)$') or 'text'
-  return pandoc.Pandoc {pandoc.Header(1, path), code_block(text, language)}
+  return pandoc.Pandoc {pandoc.Header(1, path),
+                        pandoc.CodeBlock(text:gsub('\n$', ''), {class = language .. ' whole-file'})}
 end
 
-local pages, page_at, is_taken = {}, {}, {index = true, book = true}
+local pages, page_at, is_taken = {}, {}, {index = true, book = true, search = true}
 
 -- docs/exercises.md and exercises/ would otherwise share a name.
 local function new_name(name)
@@ -79,8 +79,9 @@ local function page_for(path)
   if not page_at[path] then
     local doc = document(path)
     local heading = doc.blocks:find_if(function(block) return block.t == 'Header' end)
+    local title = heading and pandoc.utils.stringify(heading) or path
     page_at[path] = {path = path, name = new_name(flat_name(path)), doc = doc,
-                     title = escape(heading and pandoc.utils.stringify(heading) or path)}
+                     plain_title = title, title = escape(title)}
     table.insert(pages, page_at[path])
   end
   return page_at[path]
@@ -95,38 +96,17 @@ end
 
 local function html(text) return pandoc.RawBlock('html', text) end
 
-local function diff_block(text)
-  local lines = {}
-  for line in text:gmatch('[^\n]*') do
-    local class = ({['+'] = 'added', ['-'] = 'removed', ['@'] = 'gap'})[line:sub(1, 1)] or 'same'
-    table.insert(lines, ('<span class="%s">%s\n</span>'):format(class, escape(line)))
-  end
-  return html('<pre class="diff" tabindex="0"><code>' .. table.concat(lines) .. '</code></pre>')
-end
-
--- A browser would end a line inside `--block` or `job->out`. Only words too long for a phone may split.
-local function inline_code(code)
-  if not code.text:find('-', 1, true) then return nil end
-  return pandoc.RawInline('html', '<code>' .. code.text:gsub('%S+', function(word)
-    return (#word <= 24 and '<span class="whole">%s</span>' or '%s'):format(escape(word))
-  end) .. '</code>')
-end
-
 local function without_comment(raw)
   if raw.text:match('^%s*<!%-%-.*%-%->%s*$') then return {} end
 end
 
-local function rendered(page, medium)
-  local doc = page.doc:walk {
+local function rendered(doc, medium)
+  doc = doc:walk {
     RawInline = without_comment,
     RawBlock = without_comment,
-    CodeBlock = function(block)
-      if block.classes[1] == 'diff' then return diff_block(block.text) end
-      block.classes = {LANGUAGES[block.classes[1]] or block.classes[1]}
-      return block
-    end,
+    CodeBlock = code.block,
     Table = function(table) return pandoc.Div({table}, {class = 'table'}) end,
-  }:walk(medium):walk {Code = inline_code}
+  }:walk(medium):walk {Code = code.inline}
   return pandoc.write(doc, 'html5', {wrap_text = 'wrap-preserve'})
 end
 
@@ -135,6 +115,28 @@ local function follow(page, link, visit)
   if link.target:match('^%a+:') then return nil end
   local target, anchor = link.target:match('^([^#]*)(.*)$')
   return visit(target == '' and page.path or resolve(page, target), anchor)
+end
+
+-- A step's chapter links to each of its source files under its title, and each file links back.
+-- `mine.cu` is the reader's own.
+local function with_source_links(page)
+  local folder, file = page.path:match('^(steps/[^/]+)/([^/]+)$')
+  local links = pandoc.List()
+  if file == 'README.md' then
+    for name in names_in(folder) do
+      if name:match('%.cu$') and name ~= 'mine.cu' then
+        links:insert(name == 'kernel.cu' and 1 or #links + 1, pandoc.Link(name, name))
+      end
+    end
+    links:insert(1, pandoc.Span('The whole code:'))
+  elseif file and read(folder .. '/README.md') then
+    links:insert(pandoc.Link('Back to the chapter', 'README.md'))
+  else
+    return page.doc
+  end
+  local blocks = page.doc.blocks:clone()
+  blocks:insert(2, pandoc.Div(pandoc.Plain(links), {class = 'sources'}))
+  return pandoc.Pandoc(blocks)
 end
 
 local function on_site(page)
@@ -177,7 +179,7 @@ local function in_book(page)
       return image
     end,
     RawBlock = function(raw)
-      return html((raw.text:gsub('<details', '<details open')))
+      return html((raw.text:gsub('<details', '<details open'))) -- one in a list stays where it is
     end,
   }
 end
@@ -234,13 +236,19 @@ write('index.html', fill('page.html', {
 for _, page in ipairs(pages) do -- the list grows as links are followed
   write(page.name .. '.html', fill('page.html', {
     title = page.title, guide = front.title, contents = contents('%s.html', page),
-    body = rendered(page, on_site(page)), turn = turn(page.number),
+    body = rendered(with_source_links(page), on_site(page)), turn = turn(page.number),
   }))
 end
 
+write('search.html', fill('page.html', {
+  title = 'Search', guide = front.title, contents = contents('%s.html'), turn = '', body = fill('search.html', {}),
+}))
+write('search-index.js', search_index.script(pages))
+
 local sections = {}
 for i, page in ipairs(chapters) do
-  sections[i] = ('<section id="%s">\n%s\n</section>'):format(page.name, rendered(page, in_book(page)))
+  local doc = pandoc.Pandoc(answers.moved_to_end(page.doc:walk(in_book(page)).blocks, page.name))
+  sections[i] = ('<section id="%s">\n%s\n</section>'):format(page.name, rendered(doc, {}))
 end
 write('book.html', fill('book.html', {
   title = front.title, cover = cover, contents = contents('#%s'), body = table.concat(sections, '\n'),
