@@ -23,6 +23,7 @@ run_all() {
 }
 
 run_all sim
+expect "step01's last case names bug 2" 1 'uninit-shared: thread 992 of block 0 reads slots\[1000\]' "$bin/step01" --check
 expect 'the volatile warp is a race' 1 'error: race-shared' "$bin/step04-volatile" --n 256
 
 for n in 511 512 513; do

@@ -121,8 +121,9 @@ const struct problem squares_problem = {
 const struct problem minimum_problem = {
     .name = "minimum",
     OF_ONE_VECTOR,
-    .data = {"positive floats, the least last", "positive floats, the least near the end",
-             "negative floats, the least first", "signed floats"},
+    .data = {"positive floats whose smallest comes last",
+             "positive floats whose smallest is near the end",
+             "negative floats whose smallest comes first", "signed floats"},
     .fill = fill_minimum,
     .reference = find_minimum,
 };

@@ -29,7 +29,7 @@ enum { BLOCK = 256, COUNTED_BLOCKS = 32, COUNTED_N = COUNTED_BLOCKS * BLOCK };
 
 #define FEW_ATOMICS(blocks)                                                                        \
     BUDGET(atomics, 0, (blocks),                                                                   \
-           "Atomics queue up: use one a block at most, and no more blocks than n needs.")
+           "Atomics queue up: use one per block at most, and no more blocks than n needs.")
 
 // What keeps a repaired tree a tree, in a grid of `blocks` with one more to add their sums. It may
 // make `requests` to shared memory in each, and an atomic there for each warp.
@@ -44,6 +44,6 @@ enum { ANY_TREE = 240 };
 
 // Where the task is an awkward block size, launching another one avoids it.
 #define BLOCK_SIZE(threads)                                                                        \
-    BUDGET(block_size, (threads), (threads), "Launch job->block threads a block.")
+    BUDGET(block_size, (threads), (threads), "Launch job->block threads per block.")
 
 #endif

@@ -184,7 +184,7 @@ struct verdict check_trial(const struct step *step, const struct trial *trial, u
 
 void print_place(FILE *to, const char *lead, const struct step *step, const struct trial *trial)
 {
-    fprintf(to, "%s at %s%s with %u threads a block:", lead,
+    fprintf(to, "%s at %s%s with %u threads per block:", lead,
             step->problem->matrix ? "" : "n = ", shape_text(step->problem, trial).s,
             job_for(step, trial).block);
 }

@@ -37,7 +37,7 @@ struct verdict check_input(const struct step *step, const struct input *input, b
 // check_input on each kind of data that the problem has.
 struct verdict check_trial(const struct step *step, const struct trial *trial, uint64_t seed);
 
-// As in "WRONG at n = 33 with 256 threads a block:".
+// As in "WRONG at n = 33 with 256 threads per block:".
 void print_place(FILE *to, const char *lead, const struct step *step, const struct trial *trial);
 
 // As in "To repeat it: ./step02 --n 33".

@@ -41,6 +41,9 @@ struct conditions {
     bool quiet;   // faults are not printed
 };
 
+// Has the next run report its faults, even those that an earlier run has reported.
+void device_forget_faults(void);
+
 // Calls the step and waits for it. Returns NULL, or what went wrong.
 const char *device_run(const struct step *step, const struct job *job, struct conditions how);
 

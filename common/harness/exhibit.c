@@ -55,12 +55,13 @@ static bool show_case(const struct lesson *lesson, const struct trial *trial)
     const struct step *const step = lesson->self.step;
     const struct job job = job_for(step, trial);
     const struct input input = input_make(step->problem, trial, 0, lesson->options.seed);
+    device_forget_faults(); // two bugs may show at the same line
     const struct outcome outcome =
         call_once(step, &input, (struct conditions){.poison = NAN_POISON});
     const bool right = outcome.verdict.right;
     const bool lucky = right && step->is_wrong_for != NULL && step->is_wrong_for(&job);
 
-    fprintf(lesson->to, "n = %s with %u threads a block: %s\n", grouped(job.n).s, job.block,
+    fprintf(lesson->to, "n = %s with %u threads per block: %s\n", grouped(job.n).s, job.block,
             lucky   ? "right, but only by luck"
             : right ? "right"
                     : "WRONG");

@@ -35,10 +35,14 @@ static bool check_plan(const struct lesson *lesson, const struct plan *plan)
         fprintf(lesson->to, "Right at %s%s, on %u kinds of data.\n",
                 step->problem->matrix ? "" : "n = ", shape_text(step->problem, largest).s,
                 data_count(step->problem));
-    if (passed > 1)
-        fprintf(lesson->to, "Right in %s%zu trials, of sizes up to %s, on %u kinds of data.\n",
-                passed == plan->count ? "all " : "the bug-free ", passed,
-                shape_text(step->problem, largest).s, data_count(step->problem));
+    if (passed > 1 && passed == plan->count)
+        fprintf(lesson->to, "Right in all %zu trials, of sizes up to %s, on %u kinds of data.\n",
+                passed, shape_text(step->problem, largest).s, data_count(step->problem));
+    else if (passed > 1)
+        fprintf(lesson->to,
+                "Right in the %zu trials that avoid its bugs, of sizes up to %s, on %u kinds of "
+                "data.\n",
+                passed, shape_text(step->problem, largest).s, data_count(step->problem));
     return true;
 }
 

@@ -39,7 +39,7 @@ static const struct {
     [N] = {"n", "N", "one length: 2500, 1e6, 2^20 or 1,000,000", 0, SIZE_MAX},
     [ROWS] = {"rows", "N", "one shape, together with --cols", 0, SIZE_MAX},
     [COLS] = {"cols", "N", "one shape, together with --rows", 0, SIZE_MAX},
-    [BLOCK] = {"block", "N", "threads a block", 1, MAX_BLOCK},
+    [BLOCK] = {"block", "N", "threads per block", 1, MAX_BLOCK},
     [SMS] = {"sms", "N", "size the grid as if the GPU had N multiprocessors", 1, 1024},
     [BLOCKS_PER_SM] = {"blocks-per-sm", "N", "size the grid at N blocks for each", 1, 65536},
     [OFFSET_A] = {"offset-a", "N", "start the first input N elements off alignment", 0, 31},

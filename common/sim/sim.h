@@ -48,6 +48,9 @@ void sim_configure(const struct sim_settings *settings);
 void sim_reset(void);
 struct sim_counts sim_counts(void);
 
+// A fault is printed once per source line. After this call, it is printed once more.
+void sim_forget_reports(void);
+
 // Prints the counts since sim_reset, a row for each source line.
 void sim_print_lines(FILE *to);
 

@@ -11,7 +11,7 @@ const struct exercise exercise = {
     .budgets =
         {
             BUDGET(barriers, 0, (COUNTED_BLOCKS / 2 + 1) * 10,
-                   "With two elements a thread, half as many blocks are enough."),
+                   "With two elements per thread, half as many blocks are enough."),
             BUDGET(sectors, 0, COUNTED_N / 8 + 2 * COUNTED_BLOCKS,
                    "In each load, let neighbouring threads take neighbouring elements."),
             STILL_A_TREE(COUNTED_BLOCKS / 2, ANY_TREE),

@@ -25,7 +25,7 @@ static const struct problem problem = {
 };
 
 const struct exercise exercise = {
-    .step = {"Count with one atomic a block", &problem, .block = BLOCK, .accepts = WHOLE_WARPS},
+    .step = {"Count with one atomic per block", &problem, .block = BLOCK, .accepts = WHOLE_WARPS},
     .counted = {.rows = 1, .cols = COUNTED_N},
     .budgets = {FEW_ATOMICS(COUNTED_BLOCKS)},
 };

@@ -1,4 +1,4 @@
-// Exercise 09: count with one atomic a block.
+// Exercise 09: count with one atomic per block.
 #include "step.h"
 
 static __global__ void count_greater(const float *a, const float *b, size_t n,

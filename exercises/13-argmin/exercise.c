@@ -35,7 +35,7 @@ static const struct problem problem = {
     .name = "argmin",
     .element = sizeof(float),
     .data = {[TIES] = "values with many ties",
-             [LEAST_LAST] = "floats with the least last",
+             [LEAST_LAST] = "floats whose smallest comes last",
              [INFINITE] = "infinities",
              [DISTINCT] = "signed floats"},
     .layout = layout,

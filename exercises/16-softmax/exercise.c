@@ -25,7 +25,7 @@ static void reference(const struct sample *sample, struct expected *want)
     }
 }
 
-// Enough for a warp a row, and for the fast __expf.
+// Enough for one warp per row, and for the fast __expf.
 static struct tolerance tolerance(const struct job *job, unsigned data)
 {
     (void)data;

@@ -1,4 +1,4 @@
-// Exercise 09: count with one atomic a block.
+// Exercise 09: count with one atomic per block.
 // START fails as wrong: WRONG at n = 0
 #include "step.h"
 

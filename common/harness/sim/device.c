@@ -71,6 +71,11 @@ void trace_to(FILE *file, size_t block)
     settings.trace_block = block;
 }
 
+void device_forget_faults(void)
+{
+    sim_forget_reports();
+}
+
 const char *device_run(const struct step *step, const struct job *job, struct conditions how)
 {
     settings.reverse = how.reverse != start_reversed;

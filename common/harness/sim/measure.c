@@ -15,9 +15,9 @@ static const struct {
     int decimals;
 } metrics[METRICS] = {
     {"warp requests", "requests", 0},
-    {"active lanes a request", "lanes_per_request", 1},
+    {"active lanes per request", "lanes_per_request", 1},
     {"bank conflicts", "bank_conflicts", 0},
-    {"sectors a global request", "sectors_per_request", 1},
+    {"sectors per global request", "sectors_per_request", 1},
     {"barriers", "barriers", 0},
     {"shuffles", "shuffles", 0},
     {"atomics", "atomics", 0},
@@ -74,14 +74,14 @@ static void print_cell(const struct tally *tally, size_t metric)
 static void print_table(const struct lesson *lesson, const struct input *input,
                         const struct tally *rival, const struct tally *self)
 {
-    printf("\nCounts at %s%s (a request is one memory instruction of one warp):\n%24s",
+    printf("\nCounts at %s%s (a request is one memory instruction of one warp):\n%26s",
            input->problem->matrix ? "" : "n = ", shape_text(input->problem, &input->trial).s, "");
     if (rival != NULL)
         printf(" %12s", lesson->rival.name);
     printf(" %12s\n", lesson->self.name);
 
     for (size_t i = 0; metrics[i].label != NULL; i++) {
-        printf("%-24s", metrics[i].label);
+        printf("%-26s", metrics[i].label);
         if (rival != NULL)
             print_cell(rival, i);
         print_cell(self, i);

@@ -53,6 +53,11 @@ bool sim_fault(enum fault kind, enum severity severity, site_t site)
     return true;
 }
 
+void sim_forget_reports(void)
+{
+    printed_count = 0;
+}
+
 void sim_explain(const char *cure, const char *format, ...)
 {
     va_list arguments;
