@@ -128,7 +128,7 @@ statements() {
 # Makes a program of the rows on standard input. The n-th becomes a kernel on line 100 + n.
 as_program() {
     printf '#include <%s>\n' algorithm cooperative_groups/reduce.h cooperative_groups/scan.h \
-        cub/cub.cuh cuda/functional cuda/std/limits cuda_bf16.h
+        cub/cub.cuh cuda/cmath cuda/functional cuda/std/limits cuda_bf16.h
     printf '%s\n' 'namespace cg = cooperative_groups;' 'int main() {}' '#line 101'
     awk 'sub(/^[^|]*\|/, "") {
         printf "__global__ void k%d(int i, size_t n, float f, double d, half h, half *ph, ", NR

@@ -112,6 +112,12 @@ SIM_INLINE void invoke_one(const Group &group, Function &&function, Given &&...a
     if (group.thread_rank() == 0)
         function(arguments...);
 }
+template <class Group, class Function, class... Given>
+SIM_INLINE auto invoke_one_broadcast(const Group &group, Function &&function, Given &&...arguments)
+{
+    using Result = decltype(function(arguments...));
+    return group.shfl(group.thread_rank() == 0 ? function(arguments...) : Result(), 0);
+}
 
 } // namespace cooperative_groups
 

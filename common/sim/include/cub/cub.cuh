@@ -6,16 +6,3 @@
 #include "block/block_reduce.cuh"
 #include "block/block_scan.cuh"
 #include <float.h>
-
-#define SIM_NO_DEVICE_WIDE                                                                         \
-    SIM_REFUSED("unsupported: the simulator has CUB for warps and blocks, but not for the device")
-
-namespace cub
-{
-struct SIM_NO_DEVICE_WIDE DeviceReduce;
-struct SIM_NO_DEVICE_WIDE DeviceSegmentedReduce;
-struct SIM_NO_DEVICE_WIDE DeviceScan;
-struct SIM_NO_DEVICE_WIDE DeviceHistogram;
-struct SIM_NO_DEVICE_WIDE DeviceSelect;
-struct SIM_NO_DEVICE_WIDE DeviceRadixSort;
-} // namespace cub

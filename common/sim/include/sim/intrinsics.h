@@ -117,6 +117,7 @@ SIM_BINARY(double, __dsub_rn, double, double, x - y)
 SIM_BINARY(double, __dmul_rn, double, double, (x) * (y))
 SIM_BINARY(double, __ddiv_rn, double, double, x / y)
 SIM_UNARY(float, __frcp_rn, float, 1 / x)
+SIM_UNARY(float, normcdff, float, (float)(erfc(-x *M_SQRT1_2) / 2))
 SIM_UNARY(float, __saturatef, float, fminf(fmaxf(x, 0), 1))
 SIM_UNARY(float, sim_rsqrt, float, (float)(1 / sqrt((double)x)))
 SIM_UNARY(double, sim_rsqrt, double, 1 / sqrt(x))
@@ -167,7 +168,8 @@ SIM_BINARY(unsigned long long, ullmin, unsigned long long, unsigned long long, m
 SIM_BINARY(unsigned long long, ullmax, unsigned long long, unsigned long long, max(x, y))
 
 // Those are all of CUDA's overloads. Two numbers that fit none of them get a short error. A
-// program's own min or max is more specialised than these, and so takes precedence.
+// program's own min or max is more specialised than these, and so takes precedence. The `int` keeps
+// them out of a call such as min<size_t>(n, 3).
 namespace sim
 {
 template <class T, class U, class = decltype(::max(T(), U()))> std::false_type lacks_max(T, U);
@@ -179,8 +181,8 @@ using if_mixed = std::enable_if_t<sizeof...(T) == 2 && (std::is_arithmetic_v<T> 
 } // namespace sim
 #define SIM_MIXED                                                                                  \
     SIM_REFUSED("CUDA has no min or max for these two types: convert both to one type")
-template <class... T> SIM_MIXED sim::if_mixed<T...> min(T...);
-template <class... T> SIM_MIXED sim::if_mixed<T...> max(T...);
+template <int = 0, class... T> SIM_MIXED sim::if_mixed<T...> min(T...);
+template <int = 0, class... T> SIM_MIXED sim::if_mixed<T...> max(T...);
 
 SIM_INLINE long long clock64()
 {
