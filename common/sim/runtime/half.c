@@ -122,14 +122,19 @@ uint16_t sim_half_from_double(int fraction_bits, double x)
     return (uint16_t)((signbit(x) ? SIGN : 0) | infinity_of(fraction_bits - 1) | (int)fraction);
 }
 
+static uint64_t key_of(double total, const void *address)
+{
+    const uint64_t owner =
+        address ? (uintptr_t)address : (uint64_t)sim_thread->block->index << 10 | sim_thread->index;
+    return mix(mix(mix(sim_grid.serial << 48, owner), bits_of(total) >> 32), 0);
+}
+
 // Follows a sum by its value. A thread's own sum must have grown to that value first, so that
 // adding two arrays element by element does not count.
 static void watch_for_stall(int fraction_bits, double total, bool changed, double term,
                             const void *address, site_t site)
 {
-    const uint64_t owner =
-        address ? (uintptr_t)address : (uint64_t)sim_thread->block->index << 10 | sim_thread->index;
-    const uint64_t key = mix(mix(mix(sim_grid.serial << 48, owner), bits_of(total) >> 32), 0);
+    const uint64_t key = key_of(total, address);
     struct sum *s = &sums[address != NULL][key % MOST_SUMS];
     if (changed || (address && s->key != key))
         *s = (struct sum){.key = key};
@@ -160,4 +165,12 @@ uint16_t sim_half_sum(int fraction_bits, double x, double y, const void *address
                     "%s adds %g and %g in %s, and gets infinity", sim_me().text, x, y,
                     name_of(fraction_bits));
     return bits;
+}
+
+// Compensated summation subtracts the old sum from the new one, and so keeps what was lost.
+uint16_t sim_half_subtract(int fraction_bits, double x, double y)
+{
+    if (sim_thread && x == y)
+        sums[0][key_of(x, NULL) % MOST_SUMS].key = 0;
+    return sim_half_add(fraction_bits, x, -y);
 }

@@ -21,6 +21,17 @@ template <class T> static __global__ void sum_in_turn(const T *in, int n, T *out
     *out = sum;
 }
 
+static __global__ void compensated(const half *in, int n, half *out)
+{
+    half sum = 0, lost = 0;
+    for (int i = 0; i < n; i++) {
+        const half term = in[i] + lost, next = sum + term;
+        lost = term - (next - sum);
+        sum = next;
+    }
+    *out = sum;
+}
+
 static __global__ void stalls(const half *in, int n, half *out)
 {
     half sum = 0;
@@ -85,6 +96,10 @@ int main()
     tail[0] = tail[1] = 1;
     sum_in_turn<<<1, 1>>>(tail, 4096, out);
     CHECK(__half2float(fetch(out)) == 2);
+    half *crumbs = repeated<half>(4098, 0x1p-10f);
+    crumbs[0] = crumbs[1] = 1024;
+    compensated<<<1, 1>>>(crumbs, 4098, out);
+    CHECK(__half2float(fetch(out)) == 2052);
     nv_bfloat16 *large = repeated<nv_bfloat16>(4096, 512), *small = repeated<nv_bfloat16>(4096, 1);
     add_arrays<<<1, 2>>>(large, small, 4096);
     minus_infinities<<<1, 1>>>(out);

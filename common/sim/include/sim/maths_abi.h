@@ -21,6 +21,7 @@ uint16_t sim_half_round(int fraction_bits, double x, enum sim_rounding mode);
 uint16_t sim_half_from_integer(int fraction_bits, bool negative, uint64_t size,
                                enum sim_rounding mode);
 uint16_t sim_half_add(int fraction_bits, double x, double y);
+uint16_t sim_half_subtract(int fraction_bits, double x, double y);
 
 // These round to nearest, and warn of a kernel's sum that overflows or stalls.
 // `address` is where an atomic keeps the sum, or else null.
