@@ -55,5 +55,10 @@ expect 'values that are no numbers' 2 'not a list of numbers' view "$tmp/four" '
 expect 'a misspelt option' 2 'no option valeus' view "$tmp/four" 'tree valeus=3'
 expect "a grid works out a thread's index" 0 'Thread 231 of block 3 has i = 3 × 256 \+ 231 = 999' \
     "$BUILD/host/picture" - Title 'grid n=1000 block=256 thread=999'
+expect 'an addition loses the bits that do not fit' 0 'has lost 0.046875\.' \
+    "$BUILD/host/picture" - Title 'bits a=1048576 b=3.296875'
+expect 'a slot has the flag, and the bits of 5.0f' 0 '^1 1 1 1 1$' view - 'slot a=5'
+printf '1 k 3 0 0 read global a 4 8 0:0 1:4\n1 k 3 0 0 read global a 4 8 0:2 1:6\n' >"$tmp/pairs"
+expect 'a matrix marks the first elements of each thread' 0 '^0 0 1 1$' view "$tmp/pairs" 'matrix array=a rows=2 cols=4'
 printf 'A | B | Memory\nreads | | 0\n' >"$tmp/short.timeline"
 expect 'an event with a cell missing' 2 'short.timeline:2: ' view "$tmp/short.timeline" timeline

@@ -16,9 +16,18 @@ struct view {
 };
 
 static const struct view views[] = {
-    {"tree", draw_tree, true},          {"lanes", draw_lanes, true}, {"banks", draw_banks, true},
-    {"memory", draw_memory, true},      {"grid", draw_grid, false},  {"sms", draw_sms, false},
+    // Of a trace
+    {"tree", draw_tree, true},
+    {"lanes", draw_lanes, true},
+    {"banks", draw_banks, true},
+    {"memory", draw_memory, true},
+    {"matrix", draw_matrix, true},
+    // Of an idea
+    {"grid", draw_grid, false},
+    {"sms", draw_sms, false},
     {"timeline", draw_timeline, false},
+    {"bits", draw_bits, false},
+    {"slot", draw_flagged_slot, false},
 };
 
 static const struct view *view_named(const char *name)

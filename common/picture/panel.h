@@ -28,10 +28,13 @@ bool draw_tree(struct panel *panel);
 bool draw_lanes(struct panel *panel);
 bool draw_banks(struct panel *panel);
 bool draw_memory(struct panel *panel);
+bool draw_matrix(struct panel *panel);
 
 // The views of an idea, which need no trace.
 bool draw_grid(struct panel *panel);
 bool draw_sms(struct panel *panel);
 bool draw_timeline(struct panel *panel);
+bool draw_bits(struct panel *panel);
+bool draw_flagged_slot(struct panel *panel);
 
 #endif
