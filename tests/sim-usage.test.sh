@@ -78,16 +78,11 @@ expect 'UTF-16 is named' 2 'save it as UTF-8' sim FILE="$tmp/wide.cu"
 while IFS='|' read -r name text; do
     expect "refused by name: $name" 2 "try.cu(:1)?: error: .*$name" try "$text"
 done <<'EOF'
-<cub/device/device_scan.cuh>|#include <cub/device/device_scan.cuh>
-<thrust/reduce.h>|#include <thrust/reduce.h>
-<cuda_fp8.h>|#include <cuda_fp8.h>
-<cublas_v2.h>|#include "cublas_v2.h"
 half|__global__ void k(half *x) {}
 textures|__global__ void k(cudaTextureObject_t t) {}
 inline PTX|__device__ void f() { asm volatile("membar.gl;"); }
 inline PTX|void f() { auto g = [] __device__() { asm("membar.gl;"); }; }
 clusters|__global__ void __cluster_dims__(2, 1, 1) k() {}
-<cooperative_groups/memcpy_async.h>|#include <cooperative_groups/memcpy_async.h>
 dynamic parallelism|__global__ void j() {} __global__ void k() { j<<<1, 1>>>(); }
 malloc|__global__ void k(int **p) { *p = (int *)malloc(4); }
 __shfl_down|__global__ void k(int *x) { *x = __shfl_down(*x, 1); }

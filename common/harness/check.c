@@ -1,6 +1,7 @@
 // Whether a step keeps the contract and gets the right answer.
 #include "check.h"
 
+#include "culprit.h"
 #include "trial.h"
 
 #include <float.h>
@@ -40,8 +41,12 @@ static struct verdict mismatch(const struct input *input, size_t i, double got, 
     if (bound > 0)
         snprintf(within, sizeof within, " within %.2g", bound);
     const int digits = bound > FLT_EPSILON * fabs(got) ? 9 : 17;
-    return wrong("%sgot %.*g, want %.*g%s, on %s", where, digits, isnan(got) ? NAN : got, digits,
-                 input->want[i].value, within, input->problem->data[input->host.data]);
+    struct verdict verdict =
+        wrong("%sgot %.*g, want %.*g%s, on %s", where, digits, isnan(got) ? NAN : got, digits,
+              input->want[i].value, within, input->problem->data[input->host.data]);
+    verdict.mismatch = true;
+    verdict.data = input->host.data;
+    return verdict;
 }
 
 struct verdict judge(const struct step *step, const struct input *input, const void *out)
@@ -201,5 +206,11 @@ void report_failure(FILE *to, const struct step *step, const struct trial *trial
 {
     print_place(to, "WRONG", step, trial);
     fprintf(to, " %s.\n", verdict->why);
+    // The search makes more calls, whose counts --lines would then show.
+    if (verdict->mismatch && device.simulated && !options->lines) {
+        const struct text culprit = find_culprit(step, trial, verdict->data, options->seed);
+        if (culprit.s[0] != '\0')
+            fprintf(to, "Cause: %s.\n", culprit.s);
+    }
     print_repeat(to, step, trial, options);
 }

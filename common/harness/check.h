@@ -10,6 +10,8 @@
 struct verdict {
     bool right;
     bool faulted;  // the device objected, whatever the answer was
+    bool mismatch; // the answer is wrong, on this kind of data
+    unsigned data;
     char why[320]; // if not right
 };
 

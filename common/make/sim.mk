@@ -30,12 +30,14 @@ $(BUILD)/sim/rewrite: $(call sim_objects,rewrite)
 	@$(CC) $^ -o $@
 
 # These are the user's own text: they reach the shell as typed, through the environment.
-unexport FILE SIMFLAGS ARGS
+unexport FILE MORE_FILES LDLIBS SIMFLAGS ARGS
 sim: export SIM_FILE := $(value FILE)
+sim: export SIM_MORE_FILES := $(value MORE_FILES)
+sim: export SIM_LDLIBS := $(value LDLIBS)
 sim: export SIM_ARGS := $(value ARGS)
 sim: export SIM_OPTIONS := $(value SIMFLAGS)
 sim: $(SIM_LIB) $(SIM_TOOLS) ## run your own program in the simulator: make sim FILE=my.cu
-	@BUILD='$(BUILD)' CXX='$(CXX)' common/sim/run "$$SIM_FILE" $(CPPFLAGS)
+	@BUILD='$(BUILD)' CC='$(CC)' CXX='$(CXX)' common/sim/run "$$SIM_FILE" $(CPPFLAGS)
 
 .PHONY: sim sim-always
 

@@ -12,7 +12,7 @@ extern "C" {
 #endif
 
 // The GPU that the simulator claims to be: small, so that a full grid takes a moment.
-enum { SIM_SMS = 4, SIM_THREADS_PER_SM = 2048, SIM_BLOCKS_PER_SM = 32 };
+enum { SIM_SMS = 4, SIM_MOST_SMS = 256, SIM_THREADS_PER_SM = 2048, SIM_BLOCKS_PER_SM = 32 };
 
 struct sim_settings {
     bool strict;        // a ticket needs both fences, and what would only warn is an error
@@ -20,6 +20,8 @@ struct sim_settings {
     bool quiet;         // count faults without printing them
     FILE *trace;        // if not NULL, one block's accesses are written here
     size_t trace_block; // that block
+    unsigned sms;       // if more than SIM_SMS, the GPU has this many
+    bool stop_at_limit; // passing one of the simulator's limits is no fault: it exits with 2
 };
 
 // What the kernels did since sim_reset. A request is one memory instruction of one warp.
@@ -34,9 +36,10 @@ struct sim_counts {
     uint64_t shuffles;       // one for each warp at each shuffle or vote
     uint64_t atomics;        // one for each thread at each atomic on global memory
     uint64_t shared_atomics; // the same on shared memory
-    uint64_t most_loads;     // the most global loads that any one thread made
-    uint64_t most_blocks;    // the blocks of the launch that had the most
-    uint64_t block_size;     // the threads in each of those
+    uint64_t serialised;  // the atomics that wait for another lane of their request, at one address
+    uint64_t most_loads;  // the most global loads that any one thread made
+    uint64_t most_blocks; // the blocks of the launch that had the most
+    uint64_t block_size;  // the threads in each of those
     uint64_t host_transfers; // calls and accesses that let the host see data from the device
     uint64_t crashes;        // kernels that a fault stopped
     uint64_t errors;         // faults found, printed or not
@@ -50,6 +53,9 @@ struct sim_counts sim_counts(void);
 
 // A fault is printed once per source line. After this call, it is printed once more.
 void sim_forget_reports(void);
+
+// Opens a file for a trace. It exits with 2 if it cannot, or if the file holds something else.
+FILE *sim_open_trace(const char *path);
 
 // Prints the counts since sim_reset, a row for each source line.
 void sim_print_lines(FILE *to);

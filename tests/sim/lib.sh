@@ -47,7 +47,8 @@ reports_as_marked() {
 
 check_programs() {
     for file in tests/sim/programs/*.cu; do
-        check "$CXX builds $file" build "$file"
+        # shellcheck disable=SC2046 # a list of flags
+        check "$CXX builds $file" build "$file" $(sed -n 's|^// flags: ||p' "$file")
         check "$file is reported on its marked lines alone" reports_as_marked "$file"
         if grep -q '// strict' "$file"; then
             check "$file is, under --strict too" reports_as_marked "$file" --strict

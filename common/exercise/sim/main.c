@@ -3,6 +3,7 @@
 #include "exercise/stage.h"
 #include "harness/check.h"
 #include "harness/lesson.h"
+#include "harness/sim/settings.h"
 #include "trials.h"
 
 static enum stage worse(enum stage x, enum stage y)
@@ -124,6 +125,7 @@ int main(int argc, char **argv)
     lesson.to = options->csv ? stderr : stdout;
     setvbuf(stdout, NULL, _IOLBF, 0);
     device_open(options);
+    count_limits_as_faults();
     forbid_early_exit();
 
     const struct plan plan = plan_exercise(step, options);

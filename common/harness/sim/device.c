@@ -3,8 +3,8 @@
 
 #include "harness/buffer.h"
 #include "harness/status.h"
+#include "settings.h"
 #include "sim/sim.h"
-#include "tracing.h"
 
 #include <err.h>
 #include <stdlib.h>
@@ -21,7 +21,7 @@ struct device device = {
 };
 
 static bool start_reversed;
-static struct sim_settings settings = {.strict = true};
+static struct sim_settings settings = {.strict = true, .stop_at_limit = true};
 
 void device_open(const struct options *options)
 {
@@ -76,12 +76,21 @@ void device_forget_faults(void)
     sim_forget_reports();
 }
 
+void count_limits_as_faults(void)
+{
+    settings.stop_at_limit = false;
+}
+
 const char *device_run(const struct step *step, const struct job *job, struct conditions how)
 {
     settings.reverse = how.reverse != start_reversed;
     settings.quiet = how.quiet;
+    settings.sms = job->sms < SIM_MOST_SMS ? job->sms : SIM_MOST_SMS;
     sim_configure(&settings);
     sim_reset();
     step->run(job);
+    if (sim_counts().errors > 0 && job->sms > SIM_MOST_SMS)
+        errx(CANNOT_RUN, "the simulator has at most %d multiprocessors; choose a smaller --sms",
+             SIM_MOST_SMS);
     return sim_counts().errors > 0 ? "the simulator found the fault above" : NULL;
 }

@@ -2,13 +2,13 @@
 #include "harness/check.h"
 #include "harness/lesson.h"
 #include "harness/trial.h"
+#include "settings.h"
 #include "sim/sim.h"
-#include "tracing.h"
 
 #include <err.h>
 #include <math.h>
 
-enum { METRICS = 9 };
+enum { METRICS = 10, SERIALISED = 9 };
 
 static const struct {
     const char *label, *column; // with no label it is only in the CSV
@@ -23,6 +23,7 @@ static const struct {
     {"atomics", "atomics", 0},
     {"launches", "launches", 0},
     {NULL, "sectors", 0},
+    {"serialised atomics", "serialised_atomics", 0},
 };
 
 struct tally {
@@ -45,15 +46,13 @@ static struct tally count(const struct step *step, const struct input *input, bo
                           {(double)requests, ratio(c.lanes, requests), (double)c.bank_conflicts,
                            ratio(c.sectors, c.global_requests), (double)c.barriers,
                            (double)c.shuffles, (double)c.atomics, (double)c.launches,
-                           (double)c.sectors}};
+                           (double)c.sectors, (double)c.serialised}};
 }
 
 static struct tally count_and_trace(const struct lesson *lesson, const struct input *input)
 {
     const char *const path = lesson->options.trace;
-    FILE *const file = path != NULL ? fopen(path, "w") : NULL;
-    if (path != NULL && file == NULL)
-        err(CANNOT_RUN, "cannot write the trace to '%s'", path);
+    FILE *const file = path != NULL ? sim_open_trace(path) : NULL;
     trace_to(file, lesson->options.trace_block);
     const struct tally tally = count(lesson->self.step, input, false);
     trace_to(NULL, 0);
@@ -80,7 +79,10 @@ static void print_table(const struct lesson *lesson, const struct input *input,
         printf(" %12s", lesson->rival.name);
     printf(" %12s\n", lesson->self.name);
 
-    for (size_t i = 0; metrics[i].label != NULL; i++) {
+    for (size_t i = 0; i < METRICS; i++) {
+        const bool none = self->value[i] == 0 && (rival == NULL || rival->value[i] == 0);
+        if (metrics[i].label == NULL || (i == SERIALISED && none))
+            continue;
         printf("%-26s", metrics[i].label);
         if (rival != NULL)
             print_cell(rival, i);

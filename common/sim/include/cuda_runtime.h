@@ -2,6 +2,10 @@
 #ifndef SIM_CUDA_RUNTIME_H
 #define SIM_CUDA_RUNTIME_H
 
+#ifndef __cplusplus
+#include "sim/abi.h" // a C file gets only the runtime API
+#else
+
 #include <assert.h>
 #include <limits.h>
 #include <math.h>
@@ -42,4 +46,5 @@
 #include "sim/sync.h"
 #include "sim/vectors.h"
 
+#endif
 #endif

@@ -2,6 +2,7 @@
 #ifndef SIM_CUDA_RUNTIME_API_H
 #define SIM_CUDA_RUNTIME_API_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus
@@ -18,8 +19,11 @@ extern "C" {
     X(cudaErrorInvalidValue, 1, "invalid argument")                                                \
     X(cudaErrorMemoryAllocation, 2, "out of memory")                                               \
     X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument")                          \
+    X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument")                                    \
     X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                         \
-    X(cudaErrorInsufficientDriver, 35, "the driver is too old")                                    \
+    X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")                    \
+    X(cudaErrorInsufficientDriver, 35,                                                             \
+      "CUDA driver version is insufficient for CUDA runtime version")                              \
     X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                               \
     X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                                \
     X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                       \
@@ -98,6 +102,11 @@ enum cudaFuncAttribute {
     cudaFuncAttributePreferredSharedMemoryCarveout = 9
 };
 
+struct cudaFuncAttributes {
+    size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
+    int maxThreadsPerBlock, maxDynamicSharedSizeBytes, numRegs, ptxVersion, binaryVersion;
+};
+
 enum { cudaStreamDefault, cudaStreamNonBlocking };
 enum { cudaEventDefault, cudaEventBlockingSync, cudaEventDisableTiming };
 enum {
@@ -128,8 +137,9 @@ cudaError_t cudaRuntimeGetVersion(int *version);
 cudaError_t cudaDriverGetVersion(int *version);
 cudaError_t cudaDeviceSynchronize(void);
 cudaError_t cudaDeviceReset(void);
-int sim_blocks_per_sm(size_t threads, size_t shared_bytes);
-cudaError_t sim_set_attribute(enum cudaFuncAttribute attribute, int value);
+cudaError_t sim_occupancy(int *blocks, const void *kernel, int threads, size_t shared_bytes);
+cudaError_t sim_get_attributes(struct cudaFuncAttributes *attributes, const void *kernel);
+cudaError_t sim_set_attribute(const void *kernel, enum cudaFuncAttribute attribute, int value);
 
 cudaError_t cudaFree(void *device);
 cudaError_t cudaFreeAsync(void *device, cudaStream_t stream);
@@ -140,12 +150,16 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaM
                             cudaStream_t stream SIM_DEFAULT(0));
 cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch,
                          size_t width, size_t height, enum cudaMemcpyKind kind);
+cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                              size_t width, size_t height, enum cudaMemcpyKind kind,
+                              cudaStream_t stream SIM_DEFAULT(0));
 cudaError_t cudaMemset(void *device, int value, size_t bytes);
 cudaError_t cudaMemsetAsync(void *device, int value, size_t bytes,
                             cudaStream_t stream SIM_DEFAULT(0));
 cudaError_t sim_symbol_address(void **address, const volatile void *symbol);
 cudaError_t sim_copy_symbol(const volatile void *symbol, void *to, const void *from, size_t bytes,
-                            enum cudaMemcpyKind kind);
+                            enum cudaMemcpyKind kind, cudaStream_t stream, bool waits);
+cudaError_t sim_device_pointer(void **device, void *pinned);
 
 cudaError_t cudaStreamCreate(cudaStream_t *stream);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
@@ -169,6 +183,13 @@ inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags)
 {
     return cudaEventCreateWithFlags(event, flags);
 }
+#else
+// C++ has templates for these, in sim/memory.h.
+#define SIM_ALLOCATE(pointer, bytes, space)                                                        \
+    sim_malloc((void **)(pointer), bytes, 0, space, #pointer)
+#define cudaMalloc(pointer, bytes) SIM_ALLOCATE(pointer, bytes, SIM_GLOBAL)
+#define cudaMallocHost(pointer, bytes) SIM_ALLOCATE(pointer, bytes, SIM_PINNED)
+#define cudaMallocManaged(pointer, bytes, flags) SIM_ALLOCATE(pointer, bytes, SIM_MANAGED)
 #endif
 
 #endif

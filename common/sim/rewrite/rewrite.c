@@ -1,12 +1,14 @@
-// Turns preprocessed CUDA (standard input) into C++ that calls the simulator (standard output).
+// Turns CUDA's declarations and launches into C++ that calls the simulator.
 // No edit adds a line, so the compiler and the debugger see the user's own line numbers.
-#include "tokens.h"
+#include "rewrite.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define SPACES " __global__ __device__ __shared__ __constant__ __managed__ "
 #define ATTRIBUTES " __attribute__ alignas __launch_bounds__ decltype noexcept "
+
+// The runtime copies these references to the program's checked twin: see common/sim/compile.
+#define IN_SECTION "__attribute__((used, no_reorder, section(\"sim_references\")))"
 
 enum { MOST_FUNCTIONS = 4096 };
 
@@ -16,15 +18,7 @@ static struct names {
     size_t count;
 } kernels, functions;
 
-static bool refused;
-
-static void refuse(const struct token *at, const char *what)
-{
-    const char *quoted = at->file->quoted;
-    fprintf(stderr, "%.*s:%ld: error: unsupported: the simulator does not have %s\n",
-            (int)strlen(quoted) - 2, quoted + 1, at->line, what);
-    refused = true;
-}
+static bool has_static_locals;
 
 static bool has(const struct names *names, const struct token *name)
 {
@@ -39,7 +33,7 @@ static void add(struct names *names, const struct token *name)
     if (names->count < MOST_FUNCTIONS)
         names->name[names->count++] = name;
     else
-        refuse(name, "room for so many functions in one file");
+        lacks(name, "room for so many functions in one file");
 }
 
 static bool is_triple(const struct token *t, const char *text)
@@ -47,7 +41,7 @@ static bool is_triple(const struct token *t, const char *text)
     return is(t, text) && is(t + 1, text) && is(t + 2, text);
 }
 
-static bool opens_launch(const struct token *t)
+bool opens_launch(const struct token *t)
 {
     return is_triple(t, "<") && !is(t - 1, "operator");
 }
@@ -79,7 +73,7 @@ static struct token *start_of_kernel(struct token *t)
     }
 }
 
-// k<<<shape>>>(arguments) becomes sim::launch(find k, call k, sim::shape(shape))(arguments).
+// k<<<shape>>>(arguments) becomes sim::launch(three ways to reach k, shape)(arguments).
 static void rewrite_launch(struct token *open)
 {
     struct token *close = open + 3;
@@ -93,8 +87,9 @@ static void rewrite_launch(struct token *open)
         t->instead = "";
     open->instead =
         format(" sim::launch([&](auto sim_0) -> decltype(sim::address_of(sim_0, %s)) "
-               "{ return %s; }, [=](auto... sim_a) { %s(sim::moved(sim_a)...); }, sim::shape(",
-               k, k, k);
+               "{ return %s; }, [&](auto sim_p) -> decltype(*sim_p = %s) { return *sim_p = %s; }, "
+               "[=](auto... sim_a) { %s(sim::moved(sim_a)...); }, sim::shape(",
+               k, k, k, k, k);
     close[0].instead = close[1].instead = ")";
     close[2].instead = "";
 }
@@ -110,7 +105,7 @@ static void rewrite_cast(struct token *star)
         operand->before = "(void *)(sim::kernel)";
 }
 
-static struct token *start_of_declaration(struct token *t)
+struct token *start_of_declaration(struct token *t)
 {
     while (t[-1].length && !is_any(t - 1, " ; { } : ")) {
         if (is(t - 1, ")") && !is_any(partner(t - 1) - 1, ATTRIBUTES))
@@ -121,7 +116,7 @@ static struct token *start_of_declaration(struct token *t)
 }
 
 // The first of `stops` from here on that is outside brackets, template arguments and attributes.
-static struct token *find(struct token *t, const char *stops)
+struct token *find(struct token *t, const char *stops)
 {
     while (t->length && !is_any(t, stops)) {
         if (is_any(t, ATTRIBUTES) && is(t + 1, "("))
@@ -131,7 +126,7 @@ static struct token *find(struct token *t, const char *stops)
     return t;
 }
 
-static struct token *word_among(struct token *first, const struct token *end, const char *words)
+struct token *word_among(struct token *first, const struct token *end, const char *words)
 {
     for (struct token *t = first; t < end; t++)
         if (is_any(t, words))
@@ -161,7 +156,7 @@ static struct token *declared_name(struct token *t)
 }
 
 // The semicolon that ends a declaration, or the comma before its next declarator.
-static struct token *end_of_declarator(struct token *t)
+struct token *end_of_declarator(struct token *t)
 {
     while (t->length && !is_any(t, " ; , "))
         t = skip(t);
@@ -169,9 +164,9 @@ static struct token *end_of_declarator(struct token *t)
 }
 
 // Each variable becomes a reference to memory that the runtime owns, and so can watch:
-//     __shared__ T a[N];    typedef T sim_a[N]; static sim_a &a = sim::shared<sim_a>("a");
+//     __shared__ T a[N];    typedef T sim_a[N]; static sim_a &a = sim::declared<...>("a");
 //     __device__ T x = 1;   static T sim_x = 1; static auto &x = sim::variable("x", ..., sim_x);
-static void rewrite_variables(struct token *first, struct token *keyword)
+void rewrite_variables(struct token *first, struct token *keyword)
 {
     struct token *name = declared_name(keyword), *end;
     const bool shared = word_among(first, name, " __shared__ ");
@@ -185,21 +180,25 @@ static void rewrite_variables(struct token *first, struct token *keyword)
                      !is(name + 1, "["))))
         return; // it may be needed as a constant expression
     if (!shared && external)
-        refuse(name, "extern __device__ variables: put the program in one file");
+        lacks(name, "extern __device__ variables: pass a pointer, or use the variable in one file");
     drop(first, name, " static extern inline ");
+    has_static_locals |= !shared && keyword->side != OUTSIDE;
     keyword->instead = shared ? "typedef" : "static";
     const char *references = "";
     for (;; name = declared_name(end + 1)) {
         end = end_of_declarator(name - is(name + 1, ")") * 2);
         const char *n = spell(name, name + 1);
         if (shared && word_among(name, end, " = "))
-            refuse(name, "initial values for __shared__ variables, nor has CUDA: let one thread "
-                         "set it, and then call __syncthreads()");
+            lacks(name, "initial values for __shared__ variables, nor has CUDA: let one thread "
+                        "set it, and then call __syncthreads()");
         name->instead = format("sim_v_%s", n);
-        references = shared ? format("%s static sim_v_%s &%s = sim::%sshared<sim_v_%s>(\"%s\");",
-                                     references, n, n, external ? "dynamic_" : "", n, n)
-                            : format("%s static auto &%s = sim::variable(\"%s\", %s, sim_v_%s);",
-                                     references, n, n, space, n);
+        const char *start =
+            !shared ? format("sim::variable(\"%s\", %s, sim_v_%s)", n, space, n)
+            : external
+                ? format("sim::dynamic_shared<sim_v_%s>(\"%s\")", n, n)
+                : format("sim::declared<sizeof(sim_v_%s), sim_v_%s>(\"%s\", [] {})", n, n, n);
+        references = format("%s static %s%s &%s %s = %s;", references, shared ? "sim_v_" : "auto",
+                            shared ? n : "", n, keyword->side == OUTSIDE ? IN_SECTION : "", start);
         if (shared && external)
             references = format(
                 "%s const int sim_n_%s = sim_name_dynamic_shared(\"%s\", sim::element<sim_v_%s>);",
@@ -210,44 +209,6 @@ static void rewrite_variables(struct token *first, struct token *keyword)
     if (shared)
         drop(first, end, " __attribute__ alignas "); // every array gets the strictest alignment
     end->after = references;
-}
-
-static void replace_library_call(struct token *name, const char *ours)
-{
-    if (is(name - 1, "::") && is(name - 2, "std"))
-        name[-2].instead = "";
-    name->instead = ours;
-}
-
-// A static variable of a device function is in device memory, without saying so.
-static bool is_static_local(struct token *t)
-{
-    if (!is(t, "static") || t->instead)
-        return false;
-    const struct token *stop = find(t, " ; , = [ ( { ");
-    return is_any(stop, " ; , = [ ") &&
-           !word_among(start_of_declaration(t), stop, SPACES "const constexpr ");
-}
-
-static void check_device_code(struct token *body, bool on_host_too)
-{
-    const struct token *end = partner(body);
-    for (struct token *t = body; t < end; t++) {
-        if (is_any(t, " asm __asm __asm__ "))
-            refuse(t, "inline PTX (asm)");
-        else if (on_host_too)
-            continue;
-        else if (is_any(t, " malloc new ") && (is(t + 1, "(") == is(t, "malloc")))
-            refuse(t, "malloc or new in device code");
-        else if (opens_launch(t))
-            refuse(t, "launches from device code (dynamic parallelism)");
-        else if (is_static_local(t))
-            rewrite_variables(start_of_declaration(t), t);
-        else if (is(t, "memcpy")) // unlike a copied vector, it needs no alignment
-            replace_library_call(t, "sim_copy_bytes");
-        else if (is(t, "printf"))
-            replace_library_call(t, "sim_printf");
-    }
 }
 
 static bool calls_itself(const struct token *name, struct token *body)
@@ -270,6 +231,19 @@ static struct token *find_body(struct token *t)
     return t;
 }
 
+// From (a, b > c ? b : c), the template arguments "(a), (b > c ? b : c)".
+static const char *bracketed_list(struct token *open)
+{
+    const struct token *close = partner(open);
+    const char *text = "";
+    for (struct token *t = open + 1, *end; t < close; t = end + 1) {
+        for (end = t; end < close && !is(end, ",");)
+            end = skip(end);
+        text = format("%s%s(%s)", text, *text ? ", " : "", spell(t, end));
+    }
+    return text;
+}
+
 // A kernel announces itself. A device function is inlined, or gcc would hide from the hooks the
 // structs that it takes and returns.
 static void rewrite_function(struct token *first, struct token *keyword, struct token *open)
@@ -286,14 +260,18 @@ static void rewrite_function(struct token *first, struct token *keyword, struct 
         t->instead = is(t - 1, "(") ? NULL : "";
     if (kernel)
         add(&kernels, name);
+    keyword->instead = MARK_OF_DEVICE_CODE;
     if (!is(body, "{"))
         return;
-    check_device_code(body, on_host_too);
+    rewrite_body(open, body, on_host_too ? BOTH : DEVICE, !word_among(first, open, " constexpr "));
     if (kernel) {
-        body->after = format(" sim_enter_kernel(__func__, sim::launch_bounds%s);",
-                             bounds ? spell(bounds + 1, skip(bounds + 1)) : "(1024)");
+        keyword->instead = MARK_OF_DEVICE_CODE " __attribute__((used, noinline, noipa))";
+        body->after = format(" sim_enter_kernel(__func__, %s);",
+                             bounds ? format("sim::launch_bounds<%s>()", bracketed_list(bounds + 1))
+                                    : "1024");
+        partner(body)->before = options.fast ? NULL : "sim_reach_end();";
     } else if (!keep_apart && !calls_itself(name, body)) {
-        keyword->instead = "__attribute__((always_inline))";
+        keyword->instead = MARK_OF_DEVICE_CODE " __attribute__((always_inline))";
         add(&functions, name);
     }
 }
@@ -303,7 +281,8 @@ static void rewrite_declaration(struct token *keyword)
     if (is(keyword - 1, "]") || (is(keyword - 1, "__host__") && is(keyword - 2, "]"))) { // a lambda
         keyword->instead = "";
         if (is(find_body(keyword), "{"))
-            check_device_code(find_body(keyword), is(keyword - 1, "__host__"));
+            rewrite_body(keyword, find_body(keyword), is(keyword - 1, "__host__") ? BOTH : DEVICE,
+                         false);
         return;
     }
     struct token *first = start_of_declaration(keyword);
@@ -333,19 +312,28 @@ static unsigned vector_size(const struct token *t)
                                                                      : 0;
 }
 
-// Kernels call these two, which take references. Inlined, their reads are at the caller's line.
+// With --expt-relaxed-constexpr, kernels call these two, which take references. Inlined, their
+// reads are at the caller's line.
 static bool starts_std_min_or_max(const struct token *t)
 {
     return is(t, "inline") && is(t + 1, "const") && is(t + 3, "&") && is_any(t + 4, " min max ");
 }
 
-int main(void)
+static void refuse_old_warp_call(const struct token *t)
 {
-    const struct source source = read_source(stdin);
+    const char *name = spell(t, t + 1);
+    refuse(t,
+           format("unsupported: no GPU since Volta has %s: write %s_sync(0xffffffff, ...), whose "
+                  "new first argument is the mask of the lanes that take part",
+                  name, name));
+}
+
+const char *rewrite(const struct source *source)
+{
     unsigned vector_sizes = 0;
-    for (struct token *t = source.first; t->length; t++) {
+    for (struct token *t = source->first; t->length; t++) {
         if (!t->file->users) {
-            if (starts_std_min_or_max(t))
+            if (options.relaxed && starts_std_min_or_max(t))
                 t->instead = "inline __attribute__((always_inline))";
             continue;
         }
@@ -362,18 +350,17 @@ int main(void)
                  (is(t + 1, ")") || (is(t + 1, ">") && is(t + 2, "("))))
             rewrite_cast(t);
         else if (is_any(t, " cudaTextureObject_t tex1Dfetch tex1D tex2D tex3D cudaBindTexture "))
-            refuse(t, "textures");
+            lacks(t, "textures");
         else if (is_any(t, " __cluster_dims__ this_cluster cluster_group "))
-            refuse(t, "clusters");
+            lacks(t, "clusters");
         else if (is_any(t, " __shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all "))
-            refuse(t,
-                   format("%s, nor has any GPU since Volta: use the _sync form", spell(t, t + 1)));
+            refuse_old_warp_call(t);
     }
-    write_source(&source, stdout);
-    printf("\nstatic const int sim_announced = sim_vector_sizes(%u)", vector_sizes);
-    for (const struct file *f = source.files; f; f = f->next)
+    const char *ending =
+        format("%s\nstatic const int sim_announced = sim_vector_sizes(%u)",
+               has_static_locals ? "\nstruct sim_has_static_locals;" : "", vector_sizes);
+    for (const struct file *f = source->files; f; f = f->next)
         if (f->users)
-            printf(" + sim_source(%s)", f->quoted);
-    puts(";");
-    return refused || fflush(stdout) != 0;
+            ending = format("%s + sim_source(%s)", ending, f->quoted);
+    return format("%s;", ending);
 }

@@ -9,7 +9,7 @@
 
 enum { PADDING = 8 }; // empty tokens at each end, so that looking around needs no bounds check
 
-static void *need(void *memory)
+void *need(void *memory)
 {
     if (!memory) {
         perror("simulator");

@@ -12,12 +12,16 @@ struct file {
     struct file *next;
 };
 
+// Where a token is: in a function that runs only on the device, on both sides, or in neither.
+enum side { OUTSIDE, DEVICE, BOTH };
+
 // Punctuation is one token a character, except "::". The list starts and ends with empty tokens.
 struct token {
     const char *text;
     size_t length;
     const struct file *file;
     long line;
+    enum side side;
     const char *before, *instead, *after; // the edits; NULL for none
 };
 
@@ -40,6 +44,8 @@ struct token *partner(struct token *bracket);
 
 // The token after this one, or after its partner if it opens a (), [] or {} pair.
 struct token *skip(struct token *token);
+
+void *need(void *memory); // ends the program if it is NULL
 
 // New strings, which live until the program ends.
 char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2)));

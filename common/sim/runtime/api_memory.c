@@ -1,6 +1,7 @@
 // CUDA's calls that allocate and free memory, and what host code may do to that memory.
-#include "memory.h"
+#include "explain.h"
 #include "report.h"
+#include "streams.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -9,22 +10,10 @@
 // No GPU has this much, so a program that asks for it is testing its own error handling.
 #define ABSURD_BYTES ((size_t)1 << 38)
 
-static uint64_t waited_for; // the last launch that the host knows to be over
-
-void sim_host_waited(void)
-{
-    waited_for = sim_grid.serial;
-}
-
-bool sim_host_may_touch(const struct region *r)
-{
-    return r->space == SIM_MANAGED || r->space == SIM_PINNED;
-}
-
 void sim_host_access(const char *address, size_t bytes, enum operation operation, site_t site)
 {
-    const struct region *r = sim_region_at(address);
-    const char *verb = sim_verb(operation);
+    struct region *r = sim_region_at(address);
+    const char *verb = operation == READ ? "reads" : "writes";
     if (!r || r->freed || !sim_host_may_touch(r)) {
         sim_totals.host_transfers++;
         if (sim_fault(BAD_POINTER, ERROR, site))
@@ -41,11 +30,11 @@ void sim_host_access(const char *address, size_t bytes, enum operation operation
                         "host code %s %s, but %s", verb, sim_place(r, address, bytes).text,
                         sim_extent(r, bytes).text);
     } else {
-        if (r->last_launch > waited_for && sim_fault(RACE_GLOBAL, ERROR, site))
-            sim_explain(
-                "A launch returns before the kernel has run: call cudaDeviceSynchronize() first.",
-                "host code %s %s while a kernel may still be writing to %s", verb,
-                sim_place(r, address, bytes).text, r->name);
+        const size_t offset = (size_t)(address - r->base);
+        if (r->pending_count)
+            sim_host_use(r, operation, (struct span){offset, offset + bytes, bytes}, site);
+        if (sim_logging)
+            sim_log_host_access(r, offset, bytes, operation);
         if (operation == WRITE)
             sim_mark_written(r, address, bytes);
     }
@@ -57,11 +46,15 @@ static struct region *allocate(size_t bytes, enum sim_space space, const char *n
     if (r || bytes >= ABSURD_BYTES)
         return r;
     if (sim_fault(LIMIT, ERROR, site)) {
-        if (bytes > sim_free_bytes())
-            sim_explain("Use a smaller problem, or set SIM_MEMORY_MB higher.",
+        if (bytes > sim_room_in(space))
+            sim_explain(sim_sampling == EVERY_BLOCK && !sim_has_harness
+                            ? "Use a smaller problem, or SIMFLAGS=--quick, which has 2 GiB, or set "
+                              "SIM_MEMORY_MB higher."
+                            : "Use a smaller problem, or set SIM_MEMORY_MB higher.",
                         "%s needs %zu bytes, and the simulator has %zu left of its %zu MiB of "
-                        "device memory",
-                        name, bytes, sim_free_bytes(), sim_memory_limit >> 20);
+                        "%s memory",
+                        name, bytes, sim_room_in(space), sim_memory_limit >> 20,
+                        space == SIM_PINNED ? "pinned" : "device");
         else
             sim_explain("Use fewer and larger buffers.",
                         "the simulator has no room for %s among so many buffers", name);
@@ -91,10 +84,10 @@ int sim_malloc(void **pointer, size_t bytes, size_t element, enum sim_space spac
         return (int)sim_set_error(cudaErrorInvalidValue);
     if (sim_in_arena(pointer))
         sim_host_access((const char *)pointer, sizeof *pointer, WRITE, CALLER);
-    struct region *r = allocate(bytes, space, buffer_name(call).text, CALLER);
+    struct region *r = bytes ? allocate(bytes, space, buffer_name(call).text, CALLER) : NULL;
     *pointer = r ? r->base : NULL;
     if (!r)
-        return (int)sim_set_error(cudaErrorMemoryAllocation);
+        return bytes ? (int)sim_set_error(cudaErrorMemoryAllocation) : cudaSuccess;
     r->element = element;
     sim_totals.host_transfers += sim_host_may_touch(r);
     return cudaSuccess;
@@ -110,7 +103,9 @@ void *sim_variable(const char *name, size_t bytes, size_t element, size_t column
     r->columns = columns;
     r->is_variable = true;
     r->is_hidden = space != SIM_MANAGED;
-    sim_write(r->base, (const void *)initial, bytes);
+    r->initial = (const char *)initial;
+    sim_write(r->base, r->initial, bytes);
+    sim_log_copy(r->base, r->initial, bytes, 0);
     sim_declaring = sim_thread != NULL;
     return r->base;
 }
@@ -133,6 +128,15 @@ cudaError_t sim_symbol_address(void **address, const volatile void *symbol)
         return sim_set_error(cudaErrorInvalidSymbol);
     r->is_hidden = false;
     *address = (void *)symbol;
+    return cudaSuccess;
+}
+
+cudaError_t sim_device_pointer(void **device, void *pinned)
+{
+    const struct region *r = sim_region_at(pinned);
+    if (!r || r->freed || !sim_host_may_touch(r))
+        return sim_set_error(cudaErrorInvalidValue);
+    *device = pinned;
     return cudaSuccess;
 }
 
@@ -159,16 +163,16 @@ static void report_bad_free(const struct region *r, site_t site)
                                   : "is not one that this call can free");
 }
 
-static cudaError_t release(void *pointer, bool pinned, site_t site)
+static cudaError_t release(void *pointer, bool pinned, bool waits, site_t site)
 {
     struct region *r = sim_region_at(pointer);
-    // Here each thread destroys its copy of a kernel's arguments, which a GPU does not do.
+    // A thread may have to destroy its copy of a template's argument, which a GPU does not do.
     if (!pointer || sim_sticky_error() || sim_thread)
         return sim_sticky_error();
     if (r && !r->freed && r->base == pointer && !r->is_variable &&
         (r->space == SIM_PINNED) == pinned) {
         sim_free_region(r);
-        return cudaDeviceSynchronize();
+        return waits ? cudaDeviceSynchronize() : cudaSuccess;
     }
     report_bad_free(r, site);
     return sim_set_error(cudaErrorInvalidValue);
@@ -176,18 +180,18 @@ static cudaError_t release(void *pointer, bool pinned, site_t site)
 
 cudaError_t cudaFree(void *device)
 {
-    return release(device, false, CALLER);
+    return release(device, false, true, CALLER);
 }
 
 cudaError_t cudaFreeAsync(void *device, cudaStream_t stream)
 {
     (void)stream;
-    return release(device, false, CALLER);
+    return release(device, false, false, CALLER);
 }
 
 cudaError_t cudaFreeHost(void *pinned)
 {
-    return release(pinned, true, CALLER);
+    return release(pinned, true, true, CALLER);
 }
 
 void sim_host_free(void *pointer)

@@ -29,42 +29,58 @@ struct sim_dim sim_position(uint32_t index, struct sim_dim shape)
     return (struct sim_dim){index % shape.x, index / shape.x % shape.y, index / shape.x / shape.y};
 }
 
-void sim_start_block(struct block *block, uint32_t index)
+void sim_start_block(struct block *block, uint32_t index, bool checked)
 {
+    static struct thread blank; // copying it is quicker than the memset that compilers write
     block->state = RUNNING;
     block->index = index;
     block->position = sim_position(index, gridDim);
+    block->checked = checked;
     block->barriers = 0;
     block->started = block->synced = ++sim_now;
+    for (unsigned first = 0; first < sim_grid.threads; first += WARP) {
+        const unsigned left = sim_grid.threads - first, all = left < WARP ? (1u << left) - 1 : ~0u;
+        block->warps[first / WARP] = (struct warp){block->threads + first, all, {[READY] = all}, 0};
+    }
     for (unsigned i = 0; i < sim_grid.threads; i++) {
         struct thread *t = &block->threads[i];
-        const uintptr_t stack = t->stack;
-        memset(t, 0, offsetof(struct thread, seen)); // older times in `seen` order nothing
+        if (!t->context)
+            sim_start_fibre(t);
+        // Older times in `seen` order nothing, so it need not be cleared.
+        memcpy(&t->index, &blank.index, sizeof *t - offsetof(struct thread, index));
         t->index = i;
         t->position = sim_position(i, blockDim);
         t->block = block;
-        t->stack = stack;
     }
 }
 
-// While a thread waits at a barrier, `value` is its vote and `mask` says if the grid must come too.
-static struct thread *arrive(site_t site, bool predicate, bool whole_grid)
+// While a thread waits at a barrier, `mask` says if the grid must come too.
+void sim_arrive(site_t site, bool whole_grid)
 {
     struct thread *t = sim_device_thread(site);
+    struct block *block = t->block;
     t->call = site;
-    t->value = predicate;
     t->mask = whole_grid;
-    if (!t->block->barriers) // later ones may be in an endless loop
+    if (!block->first)
+        block->first = t;
+    if (sim_checking) {
+        if (!block->astray && (site != block->first->call || t->path != block->first->path))
+            block->astray = t;
+        t->trips = t->route = t->apart = 0;
+        t->unset = NULL;
+    }
+    if (!block->barriers) // later ones may be in an endless loop
         sim_progress();
     sim_wait(AT_BARRIER);
-    return t;
 }
 
-int sim_barrier(enum sim_vote vote, bool predicate)
+int sim_barrier_vote(enum sim_vote vote, bool predicate)
 {
     const bool invert = vote == SIM_VOTE_AND; // all are true when none is false
-    const int count = (int)arrive(CALLER, predicate != invert, false)->result;
-    return vote == SIM_VOTE_COUNT ? count : (count > 0) != invert;
+    struct block *block = sim_device_thread(CALLER)->block;
+    block->votes += predicate != invert;
+    sim_arrive(CALLER, false);
+    return vote == SIM_VOTE_COUNT ? (int)block->voted : (block->voted > 0) != invert;
 }
 
 void sim_grid_barrier(void)
@@ -78,12 +94,12 @@ void sim_grid_barrier(void)
         }
         sim_abandon(cudaErrorLaunchFailure);
     }
-    arrive(CALLER, false, true);
+    sim_arrive(CALLER, true);
 }
 
-static void report_divergence(const struct thread *first, const struct thread *other)
+// Today's GPUs put up with a thread that has exited.
+static void report_divergence(const struct thread *first, const struct thread *other, bool exited)
 {
-    const bool exited = other->state == EXITED; // which today's GPUs put up with
     if (!sim_fault(BARRIER_DIVERGENCE, exited ? WARNING : ERROR, first->call))
         return;
     sim_explain(BARRIER_CURE, "%s waits at this barrier, but thread %s %s",
@@ -96,50 +112,44 @@ static void report_divergence(const struct thread *first, const struct thread *o
 }
 
 // Every thread has now exited or reached a barrier.
-static void complete_barrier(struct block *block)
+static void complete_barrier(struct block *block, const struct warp *end)
 {
-    struct thread *const end = block->threads + sim_grid.threads;
-    const struct thread *first = NULL, *exited = NULL, *astray = NULL;
-    uint64_t votes = 0;
-    for (const struct thread *t = block->threads; t < end; t++) {
-        if (t->state == EXITED) {
-            exited = exited ? exited : t;
-            continue;
-        }
-        first = first ? first : t;
-        if (!astray && (t->call != first->call || t->path != first->path))
-            astray = t;
-        votes += t->value;
-    }
-    if (!first) {
+    if (!block->first) {
         block->state = VACANT;
         return;
     }
-    if (astray || exited)
-        report_divergence(first, astray ? astray : exited);
-    sim_count_barrier(first);
+    const struct thread *exited = NULL;
+    for (struct warp *w = block->warps; w < end; w++) {
+        if (w->in[EXITED] && !exited)
+            exited = w->lanes + lowest_lane(w->in[EXITED]);
+        w->in[READY] = w->in[AT_BARRIER];
+        w->in[AT_BARRIER] = 0;
+    }
+    if (block->astray || exited)
+        report_divergence(block->first, block->astray ? block->astray : exited, !block->astray);
+    if (sim_checking)
+        sim_count_barrier(block->first);
     sim_order_block(block);
     block->barriers++;
-    block->state = first->mask ? AT_GRID_BARRIER : RUNNING;
-    for (struct thread *t = block->threads; t < end; t++) {
-        t->result = votes;
-        t->trips = 0;
-        if (t->state != EXITED)
-            t->state = READY;
-    }
+    block->state = block->first->mask ? AT_GRID_BARRIER : RUNNING;
+    block->voted = block->votes;
+    block->votes = 0;
+    block->waiter = block->first;
+    block->first = block->astray = NULL;
 }
 
 void sim_run_block(struct block *block)
 {
+    const struct warp *end = block->warps + (sim_grid.threads + WARP - 1) / WARP;
     blockIdx = block->position;
+    sim_checking = block->checked;
     while (block->state == RUNNING) {
         bool polling = false;
-        for (unsigned first = 0; first < sim_grid.threads; first += WARP) {
-            const unsigned left = sim_grid.threads - first;
-            polling |= sim_run_warp(block->threads + first, left < WARP ? left : WARP);
-        }
+        for (struct warp *w = block->warps; w < end; w++)
+            polling |= sim_run_warp(w);
+        *(sim_checking ? &sim_grid.checked_work : &sim_grid.unchecked_work) += sim_grid.threads;
         if (polling)
             return;
-        complete_barrier(block);
+        complete_barrier(block, end);
     }
 }

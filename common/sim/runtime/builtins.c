@@ -3,6 +3,7 @@
 
 struct sim_dim threadIdx, blockIdx, blockDim, gridDim;
 unsigned sim_lane;
+const int warpSize = WARP;
 
 bool sim_is_builtin(const void *address)
 {

@@ -2,7 +2,7 @@
 // instruction, in the same trip of every loop around it.
 #include "counters.h"
 
-enum { BUCKETS = 1 << 13, BANKS = 32, BANK_BYTES = 4, SECTOR_BYTES = 32 };
+enum { BUCKETS = 1 << 13, BANKS = 32, BANK_BYTES = 4, SECTOR_SHIFT = 5 };
 
 // The running warp's requests. Number 0 is none, and heads the list.
 static struct request *requests;
@@ -71,14 +71,13 @@ void sim_count_warp_call(site_t site, enum operation operation, unsigned source)
     join_request(site, operation, NULL, source);
 }
 
-// Fills `units` with the different pieces of `size` bytes that the lanes touch.
-static unsigned distinct(const struct request *r, unsigned lanes, size_t size,
-                         uintptr_t units[WARP])
+// Fills `units` with the different pieces of 2^shift bytes that the lanes touch.
+static unsigned distinct(const struct request *r, unsigned lanes, int shift, uintptr_t units[WARP])
 {
     unsigned n = 0;
     uintptr_t highest = 0;
     FOR_EACH_LANE(lane, lanes) {
-        const uintptr_t unit = r->target[lane] / size;
+        const uintptr_t unit = r->target[lane] >> shift;
         unsigned later = unit > highest ? 0 : n;
         while (later && units[later - 1] != unit)
             later--;
@@ -100,7 +99,8 @@ static unsigned bank_conflicts(const struct request *r)
         uintptr_t words[WARP];
         unsigned char in_bank[BANKS] = {0};
         unsigned passes = 1;
-        const unsigned n = distinct(r, r->lanes & ~0u >> (WARP - group) << first, width, words);
+        const unsigned n =
+            distinct(r, r->lanes & ~0u >> (WARP - group) << first, __builtin_ctz(width), words);
         for (unsigned i = 0; i < n; i++)
             if (++in_bank[words[i] & (group - 1)] > passes)
                 passes++;
@@ -111,21 +111,28 @@ static unsigned bank_conflicts(const struct request *r)
 
 static void count_request(const struct request *r)
 {
-    struct sim_counts c = {.shuffles = r->operation == SHUFFLE || r->operation == VOTE};
-    uintptr_t sectors[WARP];
-    if (r->region)
-        c.lanes = (uint64_t)__builtin_popcount(r->lanes);
-    if (r->region && r->region->space == SIM_SHARED) {
-        c.shared_requests = 1;
-        c.bank_conflicts = bank_conflicts(r);
-        c.shared_atomics = r->operation == ATOMIC ? c.lanes : 0;
-    } else if (r->region) {
-        c.global_requests = 1;
-        c.sectors = distinct(r, r->lanes, SECTOR_BYTES, sectors);
-        c.atomics = r->operation == ATOMIC ? c.lanes : 0;
+    if (r->operation == SYNCWARP)
+        return;
+    struct sim_counts *c = sim_counts_at(r->site);
+    if (!r->region) {
+        c->shuffles++;
+        return;
     }
-    if (r->operation != SYNCWARP)
-        sim_add_counts(r->site, &c);
+    uintptr_t units[WARP];
+    const unsigned lanes = (unsigned)__builtin_popcount(r->lanes);
+    const bool shared = r->region->space == SIM_SHARED;
+    c->lanes += lanes;
+    if (shared) {
+        c->shared_requests++;
+        c->bank_conflicts += bank_conflicts(r);
+    } else {
+        c->global_requests++;
+        c->sectors += distinct(r, r->lanes, SECTOR_SHIFT, units);
+    }
+    if (r->operation == ATOMIC) {
+        *(shared ? &c->shared_atomics : &c->atomics) += lanes;
+        c->serialised += lanes - distinct(r, r->lanes, 0, units);
+    }
 }
 
 void sim_drop_requests(void)
@@ -134,23 +141,23 @@ void sim_drop_requests(void)
         buckets[requests[count].key % BUCKETS] = 0;
 }
 
-void sim_count_requests(struct thread *warp, unsigned size)
+void sim_count_requests(const struct warp *warp)
 {
     if (!count)
         return;
     for (uint32_t i = requests[0].next; i; i = requests[i].next) {
         count_request(&requests[i]);
-        if (sim_is_traced(warp->block))
-            sim_trace_request(warp, &requests[i]);
+        if (sim_is_traced(warp->lanes->block))
+            sim_trace_request(warp->lanes, &requests[i]);
     }
     sim_drop_requests();
-    for (unsigned lane = 0; lane < size; lane++)
-        warp[lane].request = 0;
+    FOR_EACH_LANE(lane, warp->all)
+        warp->lanes[lane].request = 0;
 }
 
 void sim_count_barrier(const struct thread *thread)
 {
-    sim_add_counts(thread->call, &(struct sim_counts){.barriers = 1});
+    sim_counts_at(thread->call)->barriers++;
     if (sim_is_traced(thread->block))
         sim_trace_barrier(thread);
 }

@@ -20,12 +20,18 @@ struct request {
 void sim_count_access(site_t site, enum operation operation, const struct region *region,
                       const char *address, size_t bytes, bool unwritten);
 void sim_count_warp_call(site_t site, enum operation operation, unsigned source);
-void sim_count_requests(struct thread *warp, unsigned size);
+void sim_count_requests(const struct warp *warp);
 void sim_drop_requests(void);
 void sim_count_barrier(const struct thread *thread);
 
-// lines.c: adds to the totals and to the counts of one site.
-void sim_add_counts(site_t site, const struct sim_counts *counts);
+// lines.c: a launch gathers counts for each site, and they join the totals when it is over.
+struct site_counts {
+    site_t site;
+    struct sim_counts counts;
+};
+struct sim_counts *sim_counts_at(site_t site);
+struct site_counts *sim_take_counts(size_t *taken); // the caller frees them
+void sim_add_counts(const struct site_counts *list, size_t length);
 void sim_forget_lines(void);
 
 // trace.c

@@ -12,19 +12,27 @@
 #include <ucontext.h>
 
 struct thread *sim_thread;
+struct warp *sim_warp;
 
-static struct thread threads[RESIDENT_THREADS];
-static jmp_buf contexts[RESIDENT_THREADS], scheduler, escape;
-static bool started[RESIDENT_THREADS];
+static struct thread *threads;
+static struct thread_arrays *arrays;
+static size_t threads_started; // none past this has a context
 static char *stacks;
+static const size_t ALL_STACKS = (size_t)(RESIDENT_THREADS + 2) * STACK_BYTES;
+static void *scheduler;
+static jmp_buf escape;
 
 // The lanes that have yet to run in this round. Each passes control straight to the next.
-static struct thread *round_warp;
 static unsigned round_lanes;
 
 struct thread *sim_threads(void)
 {
     return threads;
+}
+
+bool sim_in_stacks(const void *address)
+{
+    return stacks && (uintptr_t)address - (uintptr_t)stacks < ALL_STACKS;
 }
 
 static void fibre_main(void)
@@ -36,52 +44,58 @@ static void fibre_main(void)
     }
 }
 
-// makecontext is the portable way on to a new stack, but _longjmp switches many times faster.
-static void start_fibre(size_t fibre)
+void sim_start_fibre(struct thread *t)
 {
-    static ucontext_t context;
+    const size_t fibre = (size_t)(t - threads);
     char *stack = stacks + (fibre + 1) * STACK_BYTES;
-    threads[fibre].stack = (uintptr_t)stack;
-    started[fibre] = true;
-    getcontext(&context);
-    context.uc_stack.ss_sp = stack;
-    context.uc_stack.ss_size = STACK_BYTES - fibre % 16 * 128; // staggered, for the CPU's cache
-    makecontext(&context, fibre_main, 0);
-    setcontext(&context);
+    t->stack = (uintptr_t)stack;
+    t->seen = arrays[fibre].seen;
+    t->scopes = arrays[fibre].scopes;
+    t->watches = arrays[fibre].watches;
+    // The tops are staggered, or they would all want the same lines of the CPU's cache.
+    t->context = sim_new_context(stack, STACK_BYTES - fibre * 5 % 56 * 64, fibre_main);
+    if (threads_started <= fibre)
+        threads_started = fibre + 1;
 }
 
-static _Noreturn void run_next_lane(void)
+static inline void run_next_lane(void **save)
 {
     if (!round_lanes) {
         sim_thread = NULL;
-        _longjmp(scheduler, 1);
+        sim_switch(save, scheduler);
+        return;
     }
     sim_lane = lowest_lane(round_lanes);
     round_lanes &= round_lanes - 1;
-    sim_thread = round_warp + sim_lane;
-    threadIdx = sim_thread->position;
-    const size_t fibre = (size_t)(sim_thread - threads);
-    if (!started[fibre])
-        start_fibre(fibre);
-    _longjmp(contexts[fibre], 1);
+    struct thread *t = sim_thread = sim_warp->lanes + sim_lane;
+    threadIdx = t->position;
+    sim_switch(save, t->context);
 }
 
-void sim_run_lanes(struct thread *warp, unsigned lanes)
+void sim_run_lanes(struct warp *warp, unsigned lanes)
 {
-    round_warp = warp;
+    sim_warp = warp;
     round_lanes = lanes;
-    if (!_setjmp(scheduler))
-        run_next_lane();
+    run_next_lane(&scheduler);
 }
 
 void sim_wait(enum thread_state state)
 {
-    if (sim_clash_pending)
-        sim_settle_clash();
+    if (sim_unsettled)
+        sim_settle(EVERYTHING);
     sim_idle_work += WAIT_WORK;
-    sim_thread->state = state;
-    if (!_setjmp(contexts[sim_thread - threads]))
-        run_next_lane();
+    sim_warp->in[state] |= 1u << sim_lane;
+    run_next_lane(&sim_thread->context);
+}
+
+// Most threads of a block that is not checked have nothing to record: see sim_run_warp.
+void sim_barrier(void)
+{
+    struct thread *t = sim_thread;
+    if (t && !sim_checking && t->block->first)
+        run_next_lane(&t->context);
+    else
+        sim_arrive(CALLER, false);
 }
 
 void sim_abandon(cudaError_t error)
@@ -89,8 +103,17 @@ void sim_abandon(cudaError_t error)
     sim_totals.crashes += error != cudaSuccess;
     sim_set_sticky_error(error);
     sim_thread = NULL;
-    memset(started, 0, sizeof started);
+    while (threads_started)
+        threads[--threads_started].context = NULL;
     _longjmp(escape, 1);
+}
+
+void sim_divided_by_zero(site_t site)
+{
+    if (sim_fault(DIVIDE_BY_ZERO, ERROR, site))
+        sim_explain("A GPU would carry on with a meaningless value: test the divisor first.",
+                    "%s divides an integer by zero", sim_me().text);
+    sim_abandon(cudaErrorLaunchFailure);
 }
 
 static void on_signal(int number, siginfo_t *info, void *context)
@@ -100,19 +123,13 @@ static void on_signal(int number, siginfo_t *info, void *context)
         signal(number, SIG_DFL);
         return;
     }
-    site_t site = sim_thread->at;
 #ifdef __x86_64__
     if (number == SIGFPE)
-        site = SITE_AT(((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] + 1);
+        sim_divided_by_zero(SITE_AT(((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] + 1));
 #else
     (void)context;
 #endif
-    if (number == SIGFPE) {
-        if (sim_fault(DIVIDE_BY_ZERO, ERROR, site))
-            sim_explain("A GPU would carry on with a meaningless value: test the divisor first.",
-                        "%s divides an integer by zero", sim_me().text);
-        sim_abandon(cudaErrorLaunchFailure);
-    }
+    const site_t site = sim_thread->at ? sim_thread->at : sim_grid.site;
     if (sim_fault(BAD_POINTER, ERROR, site))
         sim_explain("Look for an index past the end of a local array, or a missing return.",
                     "%s crashed near here (%s)", sim_me().text, strsignal(number));
@@ -122,7 +139,9 @@ static void on_signal(int number, siginfo_t *info, void *context)
 static void prepare(void)
 {
     // One spare stack at each end takes an overrun; it also serves the signal handler.
-    stacks = sim_reserve((size_t)(RESIDENT_THREADS + 2) * STACK_BYTES);
+    stacks = sim_reserve(ALL_STACKS);
+    threads = sim_reserve(RESIDENT_THREADS * sizeof *threads);
+    arrays = sim_reserve(RESIDENT_THREADS * sizeof *arrays);
     sigaltstack(&(stack_t){.ss_sp = stacks, .ss_size = STACK_BYTES}, NULL);
     const struct sigaction action = {.sa_sigaction = on_signal,
                                      .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};

@@ -11,7 +11,7 @@ enum {
     MOST_IDLE_POLLS = 2000000,
 };
 
-uint64_t sim_idle_work, sim_idle_polls, sim_patience;
+uint64_t sim_idle_work, sim_idle_polls, sim_idle_ticks, sim_patience;
 
 static struct scope *innermost(struct thread *t)
 {
@@ -49,6 +49,8 @@ static void change_frame(struct thread *t, uintptr_t frame, site_t at)
             sim_explain("Use smaller local arrays, or less recursion.",
                         "%s needs more than the simulator's %d KiB of stack", sim_me().text,
                         (STACK_BYTES - STACK_RESERVE) / 1024);
+        if (sim_options.stop_at_limit)
+            sim_stop_at_limit();
         sim_abandon(cudaErrorLaunchOutOfResources);
     }
     while (t->depth && t->frame < frame)
@@ -110,22 +112,24 @@ void __sanitizer_cov_trace_pc(void);
 void __sanitizer_cov_trace_pc(void)
 {
     struct thread *t = sim_thread;
-    if (!t)
+    if (!t || !sim_checking)
         return;
     const site_t at = CALLER;
     const uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
     sim_idle_work++;
+    t->route = t->route * 33 + at;
     if (frame == t->frame && at > t->at && at <= t->scope_end)
         t->at = at;
     else
         change_scope(t, frame, at);
 }
 
-void sim_poll(site_t site)
+void sim_poll(site_t site, const char *cure)
 {
     if (++sim_idle_polls > MOST_IDLE_POLLS) {
         if (sim_fault(NO_PROGRESS, ERROR, site))
-            sim_explain(sim_grid.started < sim_grid.blocks
+            sim_explain(cure ? cure
+                        : sim_grid.started < sim_grid.blocks
                             ? "Check that some thread writes it, and that its block has started: "
                               "blocks that do not fit on the GPU start only when others end."
                             : "Check that some thread writes it, or releases the lock, before that "

@@ -1,21 +1,55 @@
 // The functions that -fsanitize=thread makes the user's code call. We link these, not its library.
-#include "memory.h"
+#define _GNU_SOURCE
+#include "races.h"
+#include "repeats.h"
 #include "report.h"
 #include "schedule.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
+#include <time.h>
+
+extern const char __data_start[], _end[];
+
+// All that a plain access needs in a block that is not checked. False if it is not plain.
+static inline __attribute__((always_inline)) bool pass_quickly(const char *address, size_t bytes,
+                                                               enum operation operation)
+{
+    if (!sim_in_arena(address))
+        return operation == READ && address >= __data_start && address < _end;
+    struct region *r = sim_region_at(address);
+    if (!r || r->freed || !sim_holds(r, address, bytes) || r->last_launch != sim_grid.serial)
+        return false;
+    sim_grid.unchecked_work++;
+    if (r->space == SIM_SHARED)
+        return r->shadow->block_started == sim_thread->block->started;
+    sim_touch(r, (size_t)(address - r->base), bytes, operation);
+    return operation == READ || r->space != SIM_CONSTANT;
+}
 
 // Most calls are for local variables, or from host code for its own memory.
-static inline void hook(const volatile void *address, size_t bytes, enum operation operation,
-                        unsigned flags, site_t site)
+static inline __attribute__((always_inline)) void hook(const volatile void *address, size_t bytes,
+                                                       enum operation operation, unsigned flags,
+                                                       const void *caller)
 {
     const struct thread *t = sim_thread;
-    if (t ? (uintptr_t)address - t->stack >= STACK_BYTES : sim_in_arena(address))
-        if (bytes)
-            sim_access(address, bytes, operation, flags, site);
+    const char *at = (const char *)address;
+    if (!t) {
+        if (sim_in_arena(at) && bytes)
+            sim_host_access(at, bytes, operation, SITE_AT(caller));
+    } else if ((uintptr_t)at - t->stack < STACK_BYTES) {
+        const uint32_t unset = UNSET;
+        if (bytes >= sizeof unset && t->watch_count && !memcmp(at, &unset, sizeof unset))
+            sim_local_access(at, bytes, operation, SITE_AT(caller));
+    } else if (bytes && (size_t)(at - (const char *)sim_grid.launch.closure) >=
+                            sim_grid.launch.closure_bytes) {
+        const bool aligned = (flags & BYTEWISE) || !((uintptr_t)at & (bytes - 1));
+        if (sim_checking || (flags & VOLATILE) || !aligned || !pass_quickly(at, bytes, operation))
+            sim_access(at, bytes, operation, flags, SITE_AT(caller));
+    }
 }
+
+#define FROM __builtin_return_address(0)
 
 #define DEFINE(type, name, parameters)                                                             \
     type name parameters;                                                                          \
@@ -24,11 +58,11 @@ static inline void hook(const volatile void *address, size_t bytes, enum operati
 #define HOOKS(prefix, bytes, flags)                                                                \
     DEFINE(void, prefix##read##bytes, (void *address))                                             \
     {                                                                                              \
-        hook(address, bytes, READ, flags, CALLER);                                                 \
+        hook(address, bytes, READ, flags, FROM);                                                   \
     }                                                                                              \
     DEFINE(void, prefix##write##bytes, (void *address))                                            \
     {                                                                                              \
-        hook(address, bytes, WRITE, flags, CALLER);                                                \
+        hook(address, bytes, WRITE, flags, FROM);                                                  \
     }
 
 #define HOOKS_OF_SIZE(bytes, flags)                                                                \
@@ -45,23 +79,23 @@ HOOKS_OF_SIZE(16, AGGREGATE)
 
 DEFINE(void, __tsan_read_range, (void *address, size_t bytes))
 {
-    hook(address, bytes, READ, BYTEWISE, CALLER);
+    hook(address, bytes, READ, BYTEWISE, FROM);
 }
 
 DEFINE(void, __tsan_write_range, (void *address, size_t bytes))
 {
-    hook(address, bytes, WRITE, BYTEWISE, CALLER);
+    hook(address, bytes, WRITE, BYTEWISE, FROM);
 }
 
 DEFINE(void, __tsan_vptr_read, (void **address))
 {
-    hook(address, sizeof *address, READ, 0, CALLER);
+    hook(address, sizeof *address, READ, 0, FROM);
 }
 
 DEFINE(void, __tsan_vptr_update, (void **address, void *value))
 {
     (void)value;
-    hook(address, sizeof *address, WRITE, 0, CALLER);
+    hook(address, sizeof *address, WRITE, 0, FROM);
 }
 
 // -fsanitize=alignment knows types, so it also sees a float4 that is read a member at a time.
@@ -75,7 +109,25 @@ struct type_mismatch {
 DEFINE(void, __ubsan_handle_type_mismatch_v1,
        (const struct type_mismatch *check, const char *address))
 {
-    sim_misaligned_object(address, (size_t)1 << check->log_alignment, CALLER);
+    const struct region *r = sim_region_at(address);
+    if (sim_thread && r)
+        sim_stop_misaligned(r, address, (size_t)1 << check->log_alignment, "uses", CALLER);
+}
+
+DEFINE(void, __ubsan_handle_float_cast_overflow, (void))
+{
+    if (sim_thread && sim_fault(CONVERSION, WARNING, CALLER))
+        sim_explain(
+            "C leaves the result undefined. A GPU gives the nearest limit, and this CPU may "
+            "not: clamp the value first, or use __float2int_rz and its like.",
+            "%s converts a floating-point value to an integer type that cannot hold it",
+            sim_me().text);
+}
+
+DEFINE(void, __ubsan_handle_divrem_overflow, (void))
+{
+    if (sim_thread)
+        sim_divided_by_zero(CALLER);
 }
 
 // clang also checks what aligned_alloc and its like return.
@@ -87,32 +139,32 @@ DEFINE(void, __tsan_init, (void))
 {
 }
 
-static void *copy(void *to, const void *from, size_t bytes, unsigned flags, site_t site)
+static void *copy(void *to, const void *from, size_t bytes, unsigned flags, const void *caller)
 {
-    hook(from, bytes, READ, flags, site);
-    hook(to, bytes, WRITE, flags, site);
+    hook(from, bytes, READ, flags, caller);
+    hook(to, bytes, WRITE, flags, caller);
     return memmove(to, from, bytes);
 }
 
 // This is how clang copies any struct or vector.
 DEFINE(void *, __tsan_memcpy, (void *to, const void *from, size_t bytes))
 {
-    return copy(to, from, bytes, AGGREGATE, CALLER);
+    return copy(to, from, bytes, AGGREGATE, FROM);
 }
 
 DEFINE(void *, __tsan_memmove, (void *to, const void *from, size_t bytes))
 {
-    return copy(to, from, bytes, BYTEWISE, CALLER);
+    return copy(to, from, bytes, BYTEWISE, FROM);
 }
 
 void *sim_copy_bytes(void *to, const void *from, size_t bytes)
 {
-    return copy(to, from, bytes, BYTEWISE, CALLER);
+    return copy(to, from, bytes, BYTEWISE, FROM);
 }
 
 DEFINE(void *, __tsan_memset, (void *to, int value, size_t bytes))
 {
-    hook(to, bytes, WRITE, BYTEWISE, CALLER);
+    hook(to, bytes, WRITE, BYTEWISE, FROM);
     return memset(to, value, bytes);
 }
 
@@ -158,6 +210,8 @@ DEFINE(void, sim_assert_fail, (const char *condition, const char *file, unsigned
     if (!sim_thread) {
         fflush(stdout);
         fprintf(stderr, "%s:%u: Assertion `%s' failed.\n", file, line, condition);
+        if (sim_totals.errors) // it probably follows from the fault
+            sim_leave(1);
         abort();
     }
     if (sim_fault(ASSERTION, ERROR, CALLER))
@@ -172,9 +226,22 @@ int sim_printf(const char *format, ...)
     sim_idle_work += PRINT_WORK;
     va_list arguments;
     va_start(arguments, format);
-    const int length = vprintf(format, arguments);
+    char *text;
+    const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
+    if (length < 0)
+        return length;
+    sim_print(text, (size_t)length);
+    if (sim_thread)
+        sim_remember_text(text, (size_t)length);
+    free(text);
     return length;
+}
+
+long long sim_clock(void)
+{
+    sim_grid.unrepeatable = true;
+    return clock();
 }
 
 void sim_trap(void)

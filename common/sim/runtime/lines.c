@@ -12,7 +12,8 @@ struct row {
     site_t site;
     uint32_t next_in_hash;
     struct line line;
-    struct sim_counts counts;
+    struct sim_counts counts, in_launch;
+    bool used; // by this launch
 };
 
 struct sim_counts sim_totals;
@@ -32,9 +33,10 @@ static void add(struct sim_counts *to, const struct sim_counts *more)
     to->shuffles += more->shuffles;
     to->atomics += more->atomics;
     to->shared_atomics += more->shared_atomics;
+    to->serialised += more->serialised;
 }
 
-void sim_add_counts(site_t site, const struct sim_counts *counts)
+static struct row *row_of(site_t site)
 {
     uint32_t i = buckets[site % BUCKETS];
     while (i && rows[i].site != site)
@@ -45,8 +47,38 @@ void sim_add_counts(site_t site, const struct sim_counts *counts)
         rows[i] = (struct row){.site = site, .next_in_hash = buckets[site % BUCKETS]};
         buckets[site % BUCKETS] = i;
     }
-    add(&rows[i].counts, counts);
-    add(&sim_totals, counts);
+    return &rows[i];
+}
+
+struct sim_counts *sim_counts_at(site_t site)
+{
+    struct row *row = row_of(site);
+    row->used = true;
+    return &row->in_launch;
+}
+
+struct site_counts *sim_take_counts(size_t *taken)
+{
+    *taken = 0;
+    for (uint32_t i = 1; i <= count; i++)
+        *taken += rows[i].used;
+    struct site_counts *list = sim_zeroed(*taken, sizeof *list), *next = list;
+    for (uint32_t i = 1; i <= count; i++) {
+        if (!rows[i].used)
+            continue;
+        *next++ = (struct site_counts){rows[i].site, rows[i].in_launch};
+        rows[i].in_launch = (struct sim_counts){0};
+        rows[i].used = false;
+    }
+    return list;
+}
+
+void sim_add_counts(const struct site_counts *list, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        add(&row_of(list[i].site)->counts, &list[i].counts);
+        add(&sim_totals, &list[i].counts);
+    }
 }
 
 void sim_forget_lines(void)
@@ -85,6 +117,9 @@ static void print_row(FILE *to, const struct row *row)
     print_ratio(to, c->sectors, c->global_requests);
     fprintf(to, " %8" PRIu64 " %8" PRIu64 " %8" PRIu64 "  %s:%u\n", c->barriers, c->shuffles,
             c->atomics, row->line.file, row->line.number);
+    if (c->serialised)
+        fprintf(to, "%9" PRIu64 " atomics on that line wait for another lane at the same address\n",
+                c->serialised);
 }
 
 void sim_print_lines(FILE *to)
@@ -96,7 +131,7 @@ void sim_print_lines(FILE *to)
     }
     qsort(sorted, count, sizeof *sorted, by_line);
     fputs(
-        "   shared    global     lanes a      bank   sectors a\n"
+        "   shared    global   lanes per      bank sectors per\n"
         " requests  requests     request conflicts     request barriers shuffles  atomics  line\n",
         to);
     for (uint32_t i = 0; i < count; i++) {

@@ -1,20 +1,23 @@
 // Hands out device memory from the arena.
 #define _GNU_SOURCE
 #include "memory.h"
+#include "explain.h"
+#include "repeats.h"
 #include "report.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
-enum { LEAST_GAP = 8 << 20, WIDEST_CELL_SHIFT = 4 };
+enum { LEAST_GAP = 8 << 20, WIDEST_CELL_SHIFT = 4, LARGE_BUFFER = 8 << 20 };
 
 char *sim_arena;
 size_t sim_arena_bytes, sim_memory_limit;
+struct region *sim_owners[SLOTS];
 
-static struct region regions[SLOTS]; // each at the index of its first slot
-static struct region *owners[SLOTS];
-static size_t next_slot, bytes_in_use;
+static struct region regions[SLOTS];      // each at the index of its first slot
+static size_t next_slot, bytes_in_use[2]; // on the device, and pinned on the host
+static uint64_t last_id;
 
 static void *need(void *memory)
 {
@@ -51,15 +54,6 @@ void *sim_grow(void *array, size_t *capacity, size_t count, size_t size)
     return need(realloc(array, *capacity * size));
 }
 
-struct region *sim_region_at(const volatile void *address)
-{
-    if (!sim_in_arena(address))
-        return NULL;
-    const size_t slot = ((uintptr_t)address - (uintptr_t)sim_arena) >> SLOT_SHIFT;
-    struct region *r = owners[slot];
-    return r && slot - r->first_slot < r->slots ? r : NULL;
-}
-
 // Goes round the arena, so that a freed region can be named for as long as possible.
 static bool find_slots(size_t count, size_t *first)
 {
@@ -79,25 +73,58 @@ static bool find_slots(size_t count, size_t *first)
 
 // New memory reads as NaN. The host can write managed and pinned memory unseen, as with fread, so
 // there the NaN is one that real data is unlikely to hold.
-static unsigned char poison(const struct region *r, size_t offset)
+static uint32_t poison(const struct region *r)
 {
-    static const unsigned char rare[] = {0xc3, 0xa5, 0xfa, 0xff};
-    return r->space == SIM_MANAGED || r->space == SIM_PINNED ? rare[offset % 4] : 0xff;
+    return sim_host_may_touch(r) ? 0xfffaa5c3 : UINT32_MAX;
 }
 
 bool sim_is_unwritten(const struct region *r, size_t offset)
 {
-    if (r->shadow->written[offset])
+    if (sim_is_written(r, offset, 1))
         return false;
     for (size_t i = offset / 4 * 4; i < offset / 4 * 4 + 4 && i < r->bytes; i++)
-        if (!r->shadow->written[i] && (unsigned char)r->base[i] != poison(r, i))
+        if (!sim_is_written(r, i, 1) && r->base[i] != (char)(poison(r) >> i % 4 * 8))
             return false;
     return true;
 }
 
-void sim_mark_written(const struct region *r, const char *address, size_t bytes)
+void sim_mark_written(struct region *r, const char *address, size_t bytes)
 {
-    memset(r->shadow->written + (address - r->base), 1, bytes);
+    r->hash = 0;
+    if (bytes == r->bytes) {
+        free(r->shadow->written);
+        r->shadow->written = NULL;
+    } else if (r->shadow->written) {
+        set_bits(r->shadow->written, (size_t)(address - r->base), bytes);
+    }
+}
+
+void sim_copy_written(struct region *target, size_t to, const struct region *source, size_t from,
+                      size_t bytes)
+{
+    if (sim_is_written(source, from, bytes)) {
+        sim_mark_written(target, target->base + to, bytes);
+        return;
+    }
+    target->hash = 0;
+    if (!target->shadow->written)
+        set_bits(target->shadow->written = sim_zeroed(map_bytes(target->bytes), 1), 0,
+                 target->bytes);
+    for (size_t done = 0; done < bytes; done += BITS_AT_ONCE) {
+        const size_t count = bytes - done < BITS_AT_ONCE ? bytes - done : BITS_AT_ONCE;
+        put_bits(target->shadow->written, to + done, count,
+                 get_bits(source->shadow->written, from + done, count));
+    }
+}
+
+static void fill_with_poison(const struct region *r)
+{
+    if (r->bytes >= LARGE_BUFFER) // all of it is about to be touched, and large pages are quicker
+        madvise(r->base - (uintptr_t)r->base % (2 << 20), r->bytes, MADV_HUGEPAGE);
+    const uint32_t word = poison(r);
+    memset(r->base, 0xff, r->bytes);
+    for (size_t i = 0; word != UINT32_MAX && i < r->bytes; i += sizeof word)
+        memcpy(r->base + i, &word, sizeof word); // a gap follows, which may take the last bytes
 }
 
 struct region *sim_new_region(size_t bytes, size_t offset, enum sim_space space, const char *name)
@@ -110,44 +137,82 @@ struct region *sim_new_region(size_t bytes, size_t offset, enum sim_space space,
     const size_t gap = LEAST_GAP + bytes / 256 * 256;
     const size_t slots = ((2 * gap + offset + bytes) >> SLOT_SHIFT) + 1;
     size_t first;
-    if ((!shared && bytes > sim_free_bytes()) || !find_slots(slots, &first))
+    if ((!shared && bytes > sim_room_in(space)) || !find_slots(slots, &first))
         return NULL;
     struct region *r = &regions[first];
     *r = (struct region){.base = sim_arena + (first << SLOT_SHIFT) + gap + offset,
                          .bytes = bytes,
                          .capacity = bytes,
                          .space = space,
+                         .id = ++last_id,
                          .first_slot = first,
                          .slots = slots};
     snprintf(r->name, sizeof r->name, "%s", name);
     for (size_t slot = first; slot < first + slots; slot++)
-        owners[slot] = r;
+        sim_owners[slot] = r;
     r->shadow = r->copies = sim_zeroed(shared ? RESIDENT_BLOCKS : 1, sizeof *r->copies);
     if (shared)
         return r;
-    bytes_in_use += bytes;
-    *r->shadow = (struct shadow){.written = sim_zeroed(bytes, 1), .shift = WIDEST_CELL_SHIFT};
-    memset(r->base, 0xff, bytes);
-    for (size_t i = 0; poison(r, 0) != 0xff && i < bytes; i++)
-        r->base[i] = (char)poison(r, i);
+    bytes_in_use[space == SIM_PINNED] += bytes;
+    *r->shadow =
+        (struct shadow){.written = sim_zeroed(map_bytes(bytes), 1), .shift = WIDEST_CELL_SHIFT};
+    r->fresh = sim_zeroed(map_bytes(bytes), 1);
+    fill_with_poison(r);
+    sim_allow_hashing(4 * bytes);
+    sim_log_allocation(r);
     return r;
+}
+
+void sim_free_planes(struct shadow *shadow)
+{
+    for (int plane = 0; plane < PLANES; plane++) {
+        free(shadow->planes[plane]);
+        shadow->planes[plane] = NULL;
+        shadow->latest[plane] = 0;
+    }
 }
 
 void sim_free_region(struct region *r)
 {
-    for (int plane = 0; plane < PLANES; plane++)
-        free(r->shadow->planes[plane]);
+    bytes_in_use[r->space == SIM_PINNED] -= r->bytes;
+    r->freed = true;
+    if (sim_logging)
+        return; // the replays will need it
+    sim_free_planes(r->shadow);
     free(r->shadow->written);
     free(r->shadow->history);
     free(r->shadow);
-    madvise(sim_arena + (r->first_slot << SLOT_SHIFT), r->slots << SLOT_SHIFT, MADV_DONTNEED);
-    bytes_in_use -= r->bytes;
-    r->freed = true;
+    free(r->fresh);
+    free(r->pending);
+    char *start = sim_arena + (r->first_slot << SLOT_SHIFT);
+    madvise(start, r->slots << SLOT_SHIFT, MADV_DONTNEED);
+    if (r->bytes >= LARGE_BUFFER)
+        madvise(start, r->slots << SLOT_SHIFT, MADV_NOHUGEPAGE);
+}
+
+void sim_free_all_regions(void)
+{
+    for (size_t slot = 0; slot < SLOTS; slot++) {
+        struct region *r = sim_owners[slot];
+        if (r != &regions[slot] || r->freed || r->space == SIM_SHARED)
+            continue;
+        if (!r->is_variable) {
+            sim_free_region(r);
+            continue;
+        }
+        sim_write(r->base, r->initial, r->bytes);
+        sim_log_copy(r->base, r->initial, r->bytes, 0);
+    }
+}
+
+size_t sim_room_in(enum sim_space space)
+{
+    return sim_memory_limit - bytes_in_use[space == SIM_PINNED];
 }
 
 size_t sim_free_bytes(void)
 {
-    return sim_memory_limit - bytes_in_use;
+    return sim_room_in(SIM_GLOBAL);
 }
 
 void *sim_alloc(size_t bytes, size_t offset, size_t element, const char *name)

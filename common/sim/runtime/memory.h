@@ -2,6 +2,7 @@
 #ifndef SIM_MEMORY_H
 #define SIM_MEMORY_H
 
+#include "bits.h"
 #include "order.h"
 
 // The accesses remembered for each cell: the last write, two reads and two atomics.
@@ -9,13 +10,26 @@ enum { LAST_WRITE, READS, ATOMICS = READS + 2, PLANES = ATOMICS + 2 };
 
 // What is known of one buffer, or of one block's copy of a shared array.
 struct shadow {
-    unsigned char *written; // a flag for each byte
+    unsigned char *written; // a bit for each byte; NULL once all are set
     unsigned shift;         // a cell is 1 << shift bytes: the narrowest access so far
     struct access *planes[PLANES];
     uint64_t latest[PLANES]; // the time of each plane's newest entry
+    bool has_block_scope;    // some atomic here had it, so atomics may race with each other
     uint32_t *history;       // for each 4 bytes, what atomics there pass on (order.c)
     uint64_t block_started;  // shared memory: whose copy this is
     char *saved;             // and its contents, while another block runs
+};
+
+// The bytes from `first` up to `end`, of which at least `used` were used. None if `end` is 0.
+struct span {
+    size_t first, end, used;
+};
+
+// What a launch did to one buffer.
+struct footprint {
+    struct span spans[ATOMIC + 1];
+    bool reads_old; // it read bytes that it had not written
+    uint64_t hash;  // of the buffer before the launch; 0 if not known
 };
 
 struct region {
@@ -28,20 +42,64 @@ struct region {
     bool is_hidden; // a variable whose address the host has not asked for
     char name[40];
     size_t first_slot, slots;
-    uint64_t last_launch; // the last to write it; for shared memory, to use it
+    uint64_t id;          // a new region never has an old one's
+    uint64_t last_launch; // the last to use it
+    uint64_t first_write; // the first launch to write it, or 0
     struct shadow *shadow;
     struct shadow *copies; // shared memory: one for each resident block; otherwise just one
+    const char *initial;   // a variable's first value
+
+    // footprint.c and repeats.c
+    struct footprint footprint;
+    unsigned char *fresh; // a bit for each byte that the running launch has written
+    struct region *next_touched;
+    uint64_t hash; // 0 if not known
+    bool holds_pointers;
+
+    struct use *pending; // streams.c
+    unsigned pending_count;
+
+    struct span host_wrote; // replay.c: since the last launch that used it
 };
 
 // All device memory lies in one arena, cut into slots. A region takes enough of them to leave a
 // wide gap on each side, where a stray access does no harm and can still be named.
 enum { SLOT_SHIFT = 22, SLOTS = 1 << 16 };
 extern char *sim_arena;
-extern size_t sim_arena_bytes, sim_memory_limit, sim_shared_limit;
+extern size_t sim_arena_bytes, sim_memory_limit;
+extern struct region *sim_owners[SLOTS];
 
 static inline bool sim_in_arena(const volatile void *address)
 {
     return (uintptr_t)address - (uintptr_t)sim_arena < sim_arena_bytes;
+}
+
+// Gaps included. NULL if there is none.
+static inline struct region *sim_region_at(const volatile void *address)
+{
+    if (!sim_in_arena(address))
+        return NULL;
+    const size_t slot = ((uintptr_t)address - (uintptr_t)sim_arena) >> SLOT_SHIFT;
+    struct region *r = sim_owners[slot];
+    return r && slot - r->first_slot < r->slots ? r : NULL;
+}
+
+static inline bool sim_host_may_touch(const struct region *r)
+{
+    return r->space == SIM_MANAGED || r->space == SIM_PINNED;
+}
+
+static inline bool sim_is_written(const struct region *r, size_t offset, size_t bytes)
+{
+    return !r->shadow->written || all_set(r->shadow->written, offset, bytes);
+}
+
+static inline void widen(struct span *span, size_t offset, size_t bytes)
+{
+    if (offset < span->first || !span->end)
+        span->first = offset;
+    if (offset + bytes > span->end)
+        span->end = offset + bytes;
 }
 
 static inline bool sim_holds(const struct region *r, const char *address, size_t bytes)
@@ -51,34 +109,75 @@ static inline bool sim_holds(const struct region *r, const char *address, size_t
 }
 
 // memory.c
-struct region *sim_region_at(const volatile void *address); // gaps included; NULL if none
 struct region *sim_new_region(size_t bytes, size_t offset, enum sim_space space, const char *name);
 void sim_free_region(struct region *region);
+void sim_free_all_regions(void); // variables stay, and get their first values again
+size_t sim_room_in(enum sim_space space);
+void sim_free_planes(struct shadow *shadow);
 bool sim_is_unwritten(const struct region *region, size_t offset);
-void sim_mark_written(const struct region *region, const char *address, size_t bytes);
+void sim_mark_written(struct region *region, const char *address, size_t bytes); // not by a kernel
+void sim_copy_written(struct region *target, size_t to, const struct region *source, size_t from,
+                      size_t bytes);
 
 // The simulator's own memory. These do not return if the machine has too little.
 void *sim_reserve(size_t bytes); // address space, which costs nothing until it is touched
 void *sim_zeroed(size_t count, size_t size);
 void *sim_grow(void *array, size_t *capacity, size_t count, size_t size);
 
+// footprint.c: the buffers that the running launch has touched, and where.
+extern struct region *sim_touched;
+void sim_first_touch(struct region *region);
+struct span sim_changed_span(const struct footprint *footprint);
+void sim_close_footprint(void);
+void sim_forget_footprint(void);
+
+// Only after sim_first_touch.
+static inline void sim_touch(struct region *r, size_t offset, size_t bytes,
+                             enum operation operation)
+{
+    widen(&r->footprint.spans[operation], offset, bytes);
+    if (operation != WRITE && !r->footprint.reads_old)
+        r->footprint.reads_old = !all_set(r->fresh, offset, bytes);
+    if (operation == READ)
+        return;
+    set_bits(r->fresh, offset, bytes);
+    if (r->shadow->written)
+        set_bits(r->shadow->written, offset, bytes);
+}
+
 // shared.c
-void sim_prepare_shared(void);
+void sim_prepare_shared(size_t most_bytes);
 void sim_switch_shared(struct region *region, site_t site); // to the running block's copy
 extern bool sim_declaring;                                  // a reference is about to be bound
 
 // access.c
-enum access_flags { VOLATILE = 1, AGGREGATE = 2, BYTEWISE = 4 };
+enum access_flags {
+    VOLATILE = 1,
+    AGGREGATE = 2,
+    BYTEWISE = 4,
+    BLOCK_SCOPE = 8, // of an atomic
+    RELAXED = 16,    // a cuda::atomic
+    STORE_ONLY = 32, // an atomic that does not use the old value
+};
 void sim_access(const volatile void *address, size_t bytes, enum operation operation,
                 unsigned flags, site_t site);
-void sim_misaligned_object(const char *address, size_t alignment, site_t site);
+// True if it reached global memory that is new to this launch.
+bool sim_device_access(const char *address, size_t bytes, enum operation operation, unsigned flags,
+                       site_t site);
+
+// pointers.c
+bool sim_is_harmless(const char *address, size_t bytes, enum operation operation);
+void sim_report_bounds(const struct region *region, const char *address, size_t bytes,
+                       enum operation operation, site_t site);
+_Noreturn void sim_stop_at_bad_pointer(const char *address, size_t bytes, enum operation operation,
+                                       site_t site);
+_Noreturn void sim_stop_misaligned(const struct region *region, const char *address, size_t bytes,
+                                   const char *verb, site_t site);
 
 // api_memory.c
 void sim_host_access(const char *address, size_t bytes, enum operation operation, site_t site);
 bool sim_is_hidden(const void *pointer, site_t site); // and if so, reports the host's use of it
-bool sim_host_may_touch(const struct region *region);
 struct region *sim_find_symbol(const volatile void *symbol, site_t site); // NULL once reported
-void sim_host_waited(void);
 void sim_host_free(void *pointer); // stands in for the program's calls of free
 
 #endif

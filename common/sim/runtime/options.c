@@ -1,24 +1,28 @@
 // Settings. A harness gives them to sim_configure; any other program has them in its environment.
 #define _GNU_SOURCE
 #include "counters.h"
+#include "explain.h"
 #include "report.h"
 #include "schedule.h"
+#include "streams.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wordexp.h>
 
-enum { DEFAULT_MEMORY_MB = 256, MOST_MEMORY_MB = 32768, PATIENCE_UNIT = 300000000 };
+enum { DEFAULT_MEMORY_MB = 256, QUICK_MEMORY_MB = 2048, MOST_MEMORY_MB = 32768 };
 
 struct sim_settings sim_options;
+bool sim_has_harness;
 
-static bool has_harness, wants_lines;
+static bool wants_lines;
 
 void sim_configure(const struct sim_settings *settings)
 {
     sim_options = *settings;
-    has_harness = true;
+    sim_sampling = EVERY_BLOCK;
+    sim_logging = false;
+    sim_has_harness = true;
 }
 
 void sim_reset(void)
@@ -26,9 +30,10 @@ void sim_reset(void)
     sim_totals = (struct sim_counts){0};
     sim_forget_lines();
     sim_clear_errors();
+    sim_host_waits(NULL);
 }
 
-static _Noreturn void leave(int status)
+void sim_leave(int status)
 {
     fflush(NULL);
     _Exit(status);
@@ -36,8 +41,8 @@ static _Noreturn void leave(int status)
 
 void sim_stop_at_limit(void)
 {
-    if (!has_harness)
-        leave(2);
+    if (!sim_has_harness || sim_options.stop_at_limit)
+        sim_leave(2);
 }
 
 static size_t number(const char *name, const char *text, size_t least, size_t most)
@@ -47,7 +52,7 @@ static size_t number(const char *name, const char *text, size_t least, size_t mo
     if (end == text || end[strspn(end, " \t\r\n")] || value < least || value > most) {
         fprintf(stderr, "simulator: %s must be a whole number from %zu to %zu, not '%s'\n", name,
                 least, most, text);
-        leave(2);
+        sim_leave(2);
     }
     return (size_t)value;
 }
@@ -61,19 +66,11 @@ static size_t from_environment(const char *name, size_t usual, size_t most)
 static _Noreturn void bad_option(const char *text)
 {
     fprintf(stderr,
-            "simulator: cannot use '%s'. The options are --lines, --reverse, --strict, --trace "
+            "simulator: cannot use '%s'. The options are --explain, --lines, --quick, --reverse, "
+            "--strict, --trace "
             "FILE and --trace-block N.\n",
             text);
-    leave(2);
-}
-
-static void open_trace(const char *path)
-{
-    sim_options.trace = fopen(path, "w");
-    if (!sim_options.trace) {
-        fprintf(stderr, "simulator: cannot write the trace to %s: %s\n", path, strerror(errno));
-        leave(2);
-    }
+    sim_leave(2);
 }
 
 static void read_options(const char *text)
@@ -84,12 +81,16 @@ static void read_options(const char *text)
     for (char **word = words.we_wordv; *word; word++) {
         if (!strcmp(*word, "--lines"))
             wants_lines = true;
+        else if (!strcmp(*word, "--quick"))
+            sim_sampling = SOME_BLOCKS;
+        else if (!strcmp(*word, "--explain"))
+            sim_logging = true;
         else if (!strcmp(*word, "--reverse"))
             sim_options.reverse = true;
         else if (!strcmp(*word, "--strict"))
             sim_options.strict = true;
         else if (!strcmp(*word, "--trace") && word[1])
-            open_trace(*++word);
+            sim_options.trace = sim_open_trace(*++word);
         else if (!strcmp(*word, "--trace-block") && word[1])
             sim_options.trace_block = number("--trace-block", *++word, 0, UINT32_MAX);
         else
@@ -101,19 +102,25 @@ static void read_options(const char *text)
 // These two run before the program's own constructors, and after its destructors.
 __attribute__((constructor(101))) static void start(void)
 {
-    sim_memory_limit = from_environment("SIM_MEMORY_MB", DEFAULT_MEMORY_MB, MOST_MEMORY_MB) << 20;
     sim_patience = from_environment("SIM_PATIENCE", 1, 1000000) * PATIENCE_UNIT;
     const char *options = getenv("SIM_OPTIONS");
     if (options && *options)
         read_options(options);
+    const size_t usual = sim_sampling == EVERY_BLOCK ? DEFAULT_MEMORY_MB : QUICK_MEMORY_MB;
+    sim_memory_limit = from_environment("SIM_MEMORY_MB", usual, MOST_MEMORY_MB) << 20;
 }
 
 __attribute__((destructor(101))) static void finish(void)
 {
-    if (has_harness)
+    if (sim_has_harness)
         return;
     if (wants_lines)
         sim_print_lines(stdout);
+    fflush(stdout);
+    if (sim_sampling == SOME_BLOCKS)
+        sim_report_sample();
+    if (sim_logging)
+        sim_find_lost_inputs();
     if (sim_totals.errors)
-        leave(1);
+        sim_leave(1);
 }

@@ -60,6 +60,8 @@ static uint32_t join(uint32_t a, uint32_t b)
 // Neighbouring threads mostly know the same, and that needs no new node.
 static void pool(struct knowledge *all, struct knowledge *previous, const struct thread *t)
 {
+    if (t->knows.glimpsed != previous->glimpsed)
+        all->glimpsed = join(all->glimpsed, t->knows.glimpsed);
     if (t->knows.observed != previous->observed)
         all->observed = join(all->observed, t->knows.observed);
     if (t->knows.acquired != previous->acquired)
@@ -90,6 +92,8 @@ void sim_order_block(struct block *block)
 
 void sim_order_warp(struct thread *warp, unsigned lanes)
 {
+    if (!sim_checking && next_node == first_node)
+        return;
     struct knowledge all = {0}, previous = {0};
     uint64_t seen[WARP] = {0};
     sim_now++;
@@ -120,11 +124,18 @@ static void publish(struct thread *t, unsigned thread, uint64_t time, bool whole
 }
 
 // A fence publishes all that is ordered before it, and acquires what earlier atomics observed.
-void sim_fence(bool whole_device)
+void sim_fence(bool whole_device, bool acquire, bool release)
 {
-    struct thread *t = sim_device_thread(CALLER);
-    if (whole_device)
-        t->knows.acquired = t->knows.observed;
+    struct thread *t = sim_thread;
+    if (t && acquire) {
+        if (t->knows.glimpsed)
+            t->knows.observed = join(t->knows.observed, t->knows.glimpsed);
+        t->knows.glimpsed = 0;
+        if (whole_device)
+            t->knows.acquired = t->knows.observed;
+    }
+    if (!t || !release)
+        return;
     publish(t, t->index, ++sim_now, whole_device, whole_device ? t->knows.observed : 0);
     if (t->block->barriers)
         publish(t, WHOLE_BLOCK, t->block->synced, whole_device, 0);
@@ -135,11 +146,14 @@ void sim_fence(bool whole_device)
 }
 
 // Both remember their last call, so that a polling loop does not grow the graph.
-void sim_observe(const uint32_t *history)
+void sim_observe(const uint32_t *history, bool relaxed)
 {
     struct thread *t = sim_thread;
-    if (*history >= first_node && *history != t->last_observed)
-        t->knows.observed = join(t->knows.observed, t->last_observed = *history);
+    uint32_t *known = relaxed ? &t->knows.glimpsed : &t->knows.observed;
+    if (*history < first_node || (*history == t->last_observed && relaxed >= t->last_relaxed))
+        return;
+    *known = join(*known, t->last_observed = *history);
+    t->last_relaxed = relaxed;
 }
 
 void sim_release(uint32_t *history)
@@ -231,4 +245,9 @@ bool sim_ordered_by_fences(const struct access *a)
 bool sim_lacks_only_second_fence(const struct access *a)
 {
     return reaches(sim_thread->knows.observed, a);
+}
+
+bool sim_lacks_only_acquire(const struct access *a)
+{
+    return reaches(sim_thread->knows.glimpsed, a);
 }

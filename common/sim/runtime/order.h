@@ -6,7 +6,7 @@
 
 // One access, as the race detector remembers it. Time 0 is no access.
 struct access {
-    __extension__ uint64_t time : 51, thread : 10, operation : 2, is_volatile : 1;
+    __extension__ uint64_t time : 50, thread : 10, operation : 2, is_volatile : 1, block_scope : 1;
     uint32_t block;
     site_t site;
 };
@@ -19,7 +19,7 @@ void sim_order_block(struct block *block);
 void sim_order_warp(struct thread *warp, unsigned lanes);
 
 // The running thread reads, or updates, a word whose atomics have so far passed on `*history`.
-void sim_observe(const uint32_t *history);
+void sim_observe(const uint32_t *history, bool relaxed);
 void sim_release(uint32_t *history);
 
 // Whether an access made since the last grid barrier is ordered before the running thread's next.
@@ -32,5 +32,6 @@ static inline bool sim_ordered_in_block(const struct access *a)
 }
 bool sim_ordered_by_fences(const struct access *a);
 bool sim_lacks_only_second_fence(const struct access *a);
+bool sim_lacks_only_acquire(const struct access *a);
 
 #endif

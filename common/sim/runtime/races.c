@@ -68,17 +68,39 @@ static struct overflow *overflow_of(const struct access *cell)
     return &overflows[(uintptr_t)cell / sizeof *cell % OVERFLOWS];
 }
 
-static inline void check(const struct cell *c, const struct access *earlier)
+// Whether the earlier writer had read the place with the very instruction that now reads it.
+static bool is_update(const struct cell *c, const struct access *earlier)
 {
-    if (!earlier || sim_ordered_in_block(earlier))
-        return;
-    // A volatile read is a relaxed load, which may meet an atomic.
     const struct access *now = &c->touch->access;
-    if ((now->operation == ATOMIC && earlier->operation == READ && earlier->is_volatile) ||
-        (now->operation == READ && now->is_volatile && earlier->operation == ATOMIC))
+    for (int plane = READS; plane < ATOMICS && now->operation == READ; plane++) {
+        const struct access *read =
+            c->shadow->planes[plane] ? &c->shadow->planes[plane][c->index] : NULL;
+        if (read && read->site == now->site && read->thread == earlier->thread &&
+            read->block == earlier->block)
+            return true;
+    }
+    return false;
+}
+
+static __attribute__((noinline)) void check_unordered(const struct cell *c,
+                                                      const struct access *earlier)
+{
+    // A volatile read is a relaxed load, which may meet an atomic if both scopes hold both threads.
+    const struct access *now = &c->touch->access;
+    const bool both_atomic =
+        (now->operation == ATOMIC || (now->operation == READ && now->is_volatile)) &&
+        (earlier->operation == ATOMIC || (earlier->operation == READ && earlier->is_volatile));
+    if (both_atomic &&
+        (now->block == earlier->block || !(now->block_scope || earlier->block_scope)))
         return;
     if (!sim_ordered_by_fences(earlier))
-        sim_found_race(c->touch, earlier);
+        sim_found_race(c->touch, earlier, is_update(c, earlier));
+}
+
+static inline void check(const struct cell *c, const struct access *earlier)
+{
+    if (earlier && !sim_ordered_in_block(earlier))
+        check_unordered(c, earlier);
 }
 
 static inline void check_pair(const struct cell *c, int plane)
@@ -172,6 +194,9 @@ bool sim_check_races(const struct touch *touch)
         } else {
             const bool atomic = touch->access.operation == ATOMIC;
             check_pair(&c, atomic ? READS : ATOMICS);
+            c.shadow->has_block_scope |= touch->access.block_scope;
+            if (atomic && c.shadow->has_block_scope)
+                check_pair(&c, ATOMICS);
             join_pair(&c, atomic ? ATOMICS : READS);
         }
     }

@@ -16,14 +16,33 @@ struct touch {
 // True if it is the first to that address since the launch began, or since its last grid barrier.
 bool sim_check_races(const struct touch *touch);
 
-// suspects.c
-void sim_found_race(const struct touch *touch, const struct access *earlier);
+extern bool sim_races_cut_short; // access.c
+
+// suspects.c. `is_update` says that both threads read the place and then write it, by the same
+// code.
+void sim_found_race(const struct touch *touch, const struct access *earlier, bool is_update);
 void sim_found_unwritten(const struct touch *touch);
 void sim_excuse_peek(site_t site);
 void sim_report_suspects(void);
+void sim_settle_clash(
+    void); // two writes that race are judged by whether the second changed anything
 
-// A write that races with another is judged after it is made, by whether it changed anything.
-extern bool sim_clash_pending;
-void sim_settle_clash(void);
+// atomics.c: the running thread is about to read this with an atomic or a volatile load.
+void sim_try_stale_value(const char *address, size_t bytes, site_t site);
+void sim_restore_true_value(void);
+void sim_report_stale_read(void);
+
+// locals.c
+enum { UNSET = 0x7ffac3a5 }; // a NaN as a float, and twice over as a double
+void sim_local_access(const char *address, size_t bytes, enum operation operation, site_t site);
+void sim_check_store_of_unset(const struct touch *store, bool is_done);
+void sim_forget_locals(void);
+
+// settle.c
+enum { STALE_VALUE = 1, CLASH = 2, STORE = 4, EVERYTHING = 7 };
+enum { FOR_LOCALS = 1, FOR_EXPLAINING = 2 };
+extern unsigned sim_unsettled, sim_watch_stores;
+void sim_before_access(const struct touch *touch); // only while sim_watch_stores is set
+void sim_settle(unsigned what);
 
 #endif

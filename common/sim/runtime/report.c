@@ -1,5 +1,6 @@
 // Prints each kind of fault once for each source line.
 #include "report.h"
+#include "explain.h"
 #include "memory.h"
 #include "schedule.h"
 
@@ -7,9 +8,11 @@
 #include <stdarg.h>
 
 static const char *const NAMES[] = {
-    "uninit-shared",      "uninit-global", "oob-shared", "oob-global", "race-shared", "race-global",
-    "barrier-divergence", "warp-mask",     "misaligned", "bad-launch", "bad-pointer", "no-progress",
-    "divide-by-zero",     "assert",        "limit",      "half-sum",
+    "uninit-shared", "uninit-global",      "oob-shared",     "oob-global", "race-shared",
+    "race-global",   "barrier-divergence", "warp-mask",      "misaligned", "bad-launch",
+    "bad-pointer",   "no-progress",        "divide-by-zero", "assert",     "limit",
+    "uninit-local",  "oob-local",          "race-stream",    "conversion", "lost-input",
+    "half-sum",
 };
 
 static struct printed {
@@ -36,14 +39,14 @@ bool sim_fault(enum fault kind, enum severity severity, site_t site)
     if (sim_options.strict)
         severity = ERROR;
     sim_totals.errors += severity == ERROR;
-    if (sim_options.quiet)
+    if (sim_options.quiet && !(kind == LIMIT && sim_options.stop_at_limit))
         return false;
     struct line line = sim_line_of(site);
     if (!line.number && !sim_thread)
         line = calling_line();
     for (const struct printed *p = printed; p != printed + printed_count; p++)
         if (p->line.file == line.file && p->line.number == line.number && p->kind == kind &&
-            p->severity >= severity)
+            kind != LOST_INPUT && p->severity >= severity)
             return false;
     printed = sim_grow(printed, &printed_capacity, printed_count + 1, sizeof *printed);
     printed[printed_count++] = (struct printed){line, kind, severity};
@@ -76,6 +79,12 @@ void sim_note(site_t site, const char *format, ...)
     vfprintf(stderr, format, arguments);
     va_end(arguments);
     fputc('\n', stderr);
+}
+
+void sim_print(const char *text, size_t length)
+{
+    if (!sim_replaying)
+        fwrite(text, 1, length, stdout);
 }
 
 __attribute__((format(printf, 1, 2))) static struct phrase phrase(const char *format, ...)

@@ -22,6 +22,11 @@ enum fault {
     DIVIDE_BY_ZERO,
     ASSERTION,
     LIMIT,
+    UNINIT_LOCAL,
+    OOB_LOCAL,
+    RACE_STREAM,
+    CONVERSION,
+    LOST_INPUT,
     HALF_SUM,
 };
 
@@ -31,6 +36,8 @@ enum severity { WARNING, ERROR }; // strict mode makes every warning an error
 bool sim_fault(enum fault kind, enum severity severity, site_t site);
 void sim_explain(const char *cure, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void sim_note(site_t site, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+void sim_print(const char *text, size_t length); // what a kernel prints
 
 // Pieces of a report.
 struct phrase {
@@ -54,6 +61,8 @@ struct line sim_line_of(site_t site);
 
 // options.c: past one of the simulator's limits, a program of the user's own ends with status 2.
 void sim_stop_at_limit(void);
+_Noreturn void sim_leave(int status);
+extern bool sim_has_harness;
 
 // api_device.c. After a sticky error every call fails, until sim_reset or cudaDeviceReset.
 cudaError_t sim_set_error(cudaError_t error);

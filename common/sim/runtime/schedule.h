@@ -4,32 +4,64 @@
 
 #include "state.h"
 
-enum { STACK_BYTES = 256 * 1024, STACK_RESERVE = 48 * 1024 }; // the reserve is for the runtime
+// An odd number of pages, or all the stacks would want the same entries of the CPU's TLB.
+enum { STACK_BYTES = 260 * 1024, STACK_RESERVE = 52 * 1024 }; // the reserve is for the runtime
+
+// switch.c: a context is a stack, with the registers to go on from.
+void *sim_new_context(char *stack, size_t bytes, void (*start)(void));
+void sim_switch(void **save, void *next);
 
 // fibres.c
 struct thread *sim_threads(void); // all RESIDENT_THREADS of them
-void sim_run_lanes(struct thread *warp, unsigned lanes);
+void sim_start_fibre(struct thread *t);
+bool sim_in_stacks(const void *address);
+void sim_run_lanes(struct warp *warp, unsigned lanes);
 void sim_wait(enum thread_state state);
 bool sim_run_guarded(void (*run)(void)); // false if it was abandoned
 _Noreturn void sim_abandon(cudaError_t error);
+_Noreturn void sim_divided_by_zero(site_t site);
 
 // warp.c: runs the warp until it can do no more alone. True if a lane is polling memory.
-bool sim_run_warp(struct thread *warp, unsigned size);
+bool sim_run_warp(struct warp *warp);
 
 // block.c: runs the block until it ends, reaches a grid barrier or polls memory.
-void sim_start_block(struct block *block, uint32_t index);
+void sim_start_block(struct block *block, uint32_t index, bool checked);
 void sim_run_block(struct block *block);
+void sim_arrive(site_t site, bool whole_grid); // at a barrier
 struct sim_dim sim_position(uint32_t index, struct sim_dim shape);
 struct thread *sim_device_thread(site_t site); // the running thread; host code is refused
 
+// grid.c: runs all the blocks of sim_grid. False if a fault stopped it.
+bool sim_run_grid(void);
+
+// launch.c
+int sim_launch_from(site_t site, const struct sim_launch *launch);
+void sim_report_sample(void);
+
+// kernels.c: what rewrite/assembly.c found out about a kernel.
+struct kernel {
+    const char *address, *twin;
+    size_t static_bytes, most_threads;
+    long dynamic_bytes; // the most that cudaFuncSetAttribute allows; -1 until that is called
+};
+const struct kernel *sim_kernel_around(site_t site);
+size_t sim_most_dynamic_bytes(const struct kernel *kernel);
+unsigned sim_blocks_per_sm(size_t threads, size_t shared_bytes);
+void sim_update_twins(void);
+
+// progress.c: shows how far a long launch has come, and stops an unchecked one that never ends.
+void sim_start_timing(void);
+void sim_stop_timing(void);
+
 // flow.c: a launch is stopped when it has worked or polled for too long without progress.
-extern uint64_t sim_idle_work, sim_idle_polls, sim_patience;
+extern uint64_t sim_idle_work, sim_idle_polls, sim_idle_ticks, sim_patience;
 enum { ACCESS_WORK = 12, WAIT_WORK = 12, PRINT_WORK = 1000 }; // in units of one branch
-void sim_poll(site_t site);
+enum { PATIENCE_UNIT = 300000000 };
+void sim_poll(site_t site, const char *cure); // NULL for the usual cure
 
 static inline void sim_progress(void)
 {
-    sim_idle_work = sim_idle_polls = 0;
+    sim_idle_work = sim_idle_polls = sim_idle_ticks = 0;
 }
 
 #endif

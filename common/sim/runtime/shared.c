@@ -6,11 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-size_t sim_shared_limit = SIM_STATIC_SHARED_BYTES;
 bool sim_declaring;
 
 static struct region *dynamic;
-static size_t launch_bytes; // of the arrays that this launch has used so far
+static size_t launch_bytes, launch_limit; // of the arrays that this launch has used so far
 
 static struct region *new_array(const char *name, size_t bytes)
 {
@@ -50,8 +49,9 @@ int sim_name_dynamic_shared(const char *name, size_t element)
     return 0;
 }
 
-void sim_prepare_shared(void)
+void sim_prepare_shared(size_t most_bytes)
 {
+    launch_limit = most_bytes;
     launch_bytes = sim_grid.launch.shared_bytes;
     if (dynamic)
         dynamic->bytes = launch_bytes;
@@ -60,13 +60,13 @@ void sim_prepare_shared(void)
 static void add_to_launch(struct region *r, site_t site)
 {
     r->last_launch = sim_grid.serial;
-    launch_bytes += r == dynamic ? 0 : r->bytes;
-    if (launch_bytes <= sim_shared_limit)
+    launch_bytes += r == dynamic || !sim_checking ? 0 : r->bytes; // a twin has its own arrays
+    if (launch_bytes <= launch_limit)
         return;
     if (sim_fault(BAD_LAUNCH, ERROR, sim_grid.site)) {
         sim_explain("Use smaller arrays, or a smaller block.",
                     "a block needs %zu bytes of shared memory, and may have only %zu", launch_bytes,
-                    sim_shared_limit);
+                    launch_limit);
         sim_note(site, "that includes %s, used here", r->name);
     }
     sim_abandon(cudaErrorLaunchOutOfResources);
@@ -77,7 +77,7 @@ void sim_switch_shared(struct region *r, site_t site)
     const struct block *block = sim_thread->block;
     struct shadow *from = r->shadow, *to = &r->copies[block->seat];
     if (!to->written) {
-        to->written = sim_zeroed(r->capacity, 1);
+        to->written = sim_zeroed(map_bytes(r->capacity), 1);
         to->saved = sim_zeroed(r->capacity, 1);
         to->shift = 2;
     }
@@ -92,7 +92,7 @@ void sim_switch_shared(struct region *r, site_t site)
     }
     to->block_started = block->started;
     memset(r->base, 0xff, r->bytes);
-    memset(to->written, 0, r->bytes);
+    memset(to->written, 0, map_bytes(r->bytes));
     if (to->history)
         memset(to->history, 0, r->bytes);
 }

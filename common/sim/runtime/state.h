@@ -2,18 +2,18 @@
 #ifndef SIM_STATE_H
 #define SIM_STATE_H
 
-#include "../include/cuda_runtime_api.h"
 #include "../include/sim/abi.h"
 #include "../sim.h"
 
 enum {
     WARP = 32,
     MOST_THREADS = 1024, // in a block
-    RESIDENT_THREADS = SIM_SMS * SIM_THREADS_PER_SM,
-    RESIDENT_BLOCKS = SIM_SMS * SIM_BLOCKS_PER_SM,
+    RESIDENT_THREADS = SIM_MOST_SMS * SIM_THREADS_PER_SM,
+    RESIDENT_BLOCKS = SIM_MOST_SMS * SIM_BLOCKS_PER_SM,
     SM_SHARED_BYTES = 164 * 1024,
     MOST_SHARED_BYTES = 163 * 1024, // for a block that has asked for more than the usual
     MOST_SCOPES = 24,
+    MOST_WATCHES = 16,
 };
 
 // A site is a call instruction in the user's program, as an offset from the start of the program.
@@ -38,17 +38,34 @@ struct scope {
 
 // What a thread has learnt through fences and atomics, as nodes of the graph in order.c.
 struct knowledge {
-    uint32_t observed; // through atomics
+    uint32_t glimpsed; // through a cuda::atomic, which counts for nothing until it is acquired
+    uint32_t observed; // through other atomics
     uint32_t acquired; // the part of that which a later fence has made safe to use
     uint32_t released; // what its own next atomic passes on
 };
 
+// A local variable that was declared without a value.
+struct watch {
+    const char *address, *name;
+    uint32_t bytes;
+    site_t site;
+};
+
 struct thread {
-    enum thread_state state;
+    void *context;   // where it goes on from (switch.c); NULL until it has a stack
+    uintptr_t stack; // the stack's lowest address
+    uint64_t *seen;
+    struct scope *scopes;
+    struct watch *watches;
     unsigned index; // within the block
     struct sim_dim position;
     struct block *block;
-    uintptr_t stack; // its lowest address
+
+    // The call that it waits in (warp.c, block.c).
+    site_t call;
+    enum operation operation;
+    unsigned form, mask, source;
+    uint64_t value, result, *values;
 
     // Where it is in the program (flow.c).
     site_t at, scope_end; // up to that end, a step forward leaves no loop
@@ -56,12 +73,9 @@ struct thread {
     uint64_t key;  // the same for lanes in the same trip of every loop and call
     uint32_t path; // the same for lanes inside the same calls
     unsigned depth, trips;
-
-    // The call that it waits in (warp.c, block.c).
-    site_t call;
-    enum operation operation;
-    unsigned mask, source;
-    uint64_t value, result, *values;
+    uint32_t route;   // the same for lanes that took the same branches since they last met
+    unsigned apart;   // the lanes that were not at that meeting
+    unsigned assumed; // what __activemask last gave it, if that was not certain
 
     // Its recent accesses (access.c, counters.c).
     uint32_t request;
@@ -71,13 +85,34 @@ struct thread {
     site_t last_read_site;
     bool just_fenced;
 
+    // The last word that it read with an atomic or a volatile load, and when (atomics.c).
+    const void *flag;
+    uint64_t flag_time;
+
+    // Its local variables that have no value yet, and its last read of one (locals.c).
+    unsigned watch_count;
+    site_t unset_site;
+    const struct watch *unset;
+
     // What is ordered before it (order.c).
     struct knowledge knows;
     uint32_t last_observed, last_released;
+    bool last_relaxed;
     const uint32_t *last_history;
-    uint64_t seen[WARP]; // for each lane of its warp, the time before which that lane's work is
+};
 
+// The large arrays of a thread. They lie apart, so that the threads of a block share few pages.
+struct thread_arrays {
+    uint64_t seen[WARP]; // for each lane of its warp, the time before which that lane's work is
     struct scope scopes[MOST_SCOPES];
+    struct watch watches[MOST_WATCHES];
+};
+
+// Each number is a set of lanes.
+struct warp {
+    struct thread *lanes;
+    unsigned all, in[EXITED + 1];
+    unsigned ran_to_end; // they left the kernel without a return
 };
 
 enum block_state { VACANT, RUNNING, AT_GRID_BARRIER };
@@ -88,24 +123,37 @@ struct block {
     unsigned seat;  // which of the resident blocks this is
     struct sim_dim position;
     struct thread *threads;
+    struct warp warps[MOST_THREADS / WARP];
+    bool checked; // otherwise it is only computed
     unsigned barriers;
-    uint64_t started, synced; // the times of its start and of its last barrier
+    const struct thread *first, *astray; // the first at the barrier, and the first at another
+    const struct thread *waiter;         // the first at the last barrier
+    unsigned votes, voted;               // at this barrier so far, and at the last one
+    uint64_t started, synced;            // the times of its start and of its last barrier
 };
 
 struct grid {
     struct sim_launch launch;
     site_t site;
-    const char *kernel;
-    uint32_t blocks, started;
-    unsigned threads; // in a block
-    uint64_t serial;  // counts launches, and is never reset
-    uint64_t synced;  // the time of its start or of its last grid barrier
+    const char *kernel; // NULL until a thread has entered it
+    uint32_t blocks, started, checked;
+    unsigned capacity;                     // the blocks that fit at once
+    bool unrepeatable;                     // it depends on more than its arguments and its buffers
+    uint64_t checked_work, unchecked_work; // accesses and waits
+    unsigned threads;                      // in a block
+    uint64_t serial;                       // counts launches, and is never reset
+    uint64_t synced;                       // the time of its start or of its last grid barrier
 };
 
 extern struct grid sim_grid;
 extern struct thread *sim_thread; // the one that is running; NULL in host code
+extern struct warp *sim_warp;
+extern bool sim_checking; // whether its block is checked
 extern struct sim_settings sim_options;
 extern struct sim_counts sim_totals;
+
+// Which blocks are checked.
+extern enum sampling { EVERY_BLOCK, SOME_BLOCKS, NO_BLOCK } sim_sampling;
 
 // builtins.c: uint3 and dim3 to the user's code.
 extern struct sim_dim threadIdx, blockIdx, blockDim, gridDim;
@@ -120,6 +168,16 @@ static inline unsigned lowest_lane(unsigned lanes)
 #define FOR_EACH_LANE(lane, lanes)                                                                 \
     for (unsigned rest_ = (lanes), lane; rest_ && ((lane) = lowest_lane(rest_), true);             \
          rest_ &= rest_ - 1)
+
+static inline char *as_pointer(uint64_t word)
+{
+    return (char *)(uintptr_t)word;
+}
+
+static inline unsigned sim_sms(void)
+{
+    return sim_options.sms > SIM_SMS ? sim_options.sms : SIM_SMS;
+}
 
 static inline uint64_t mix(uint64_t hash, uint64_t value)
 {

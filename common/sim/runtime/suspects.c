@@ -13,21 +13,22 @@ struct suspect {
     struct touch touch;
     struct access earlier; // time 0 for a read of unwritten memory
     site_t read_site;
-    bool lacks_second_fence;
+    const char *cure; // if one is known already
 };
 
 static struct suspect suspects[MOST_SUSPECTS], clash;
 static site_t peeks[MOST_SUSPECTS];
 static size_t suspect_count, peek_count;
 static char before_clash[16];
-bool sim_clash_pending;
 
 static const char *race_cure(const struct suspect *s)
 {
     const struct access *a = &s->touch.access, *b = &s->earlier;
-    if (s->lacks_second_fence)
-        return "Add a __threadfence() after the atomic that tells this block that the data is "
-               "ready.";
+    if (s->cure)
+        return s->cure;
+    if (a->block != b->block && (a->block_scope || b->block_scope))
+        return "An atomic with block scope is atomic only within one block: use the plain form, "
+               "such as atomicAdd, or cuda::thread_scope_device.";
     if (a->block != b->block)
         return "Blocks run in any order: use an atomic or a second kernel, or a __threadfence() "
                "between the store and the atomic that announces it.";
@@ -54,15 +55,29 @@ static void report_race(const struct suspect *s, bool same_value)
     sim_note(s->earlier.site, "%s %s it here", other.text, did[s->earlier.operation]);
 }
 
+static const char *unwritten_cure(const struct touch *t)
+{
+    const struct region *r = t->region;
+    if (r->space == SIM_SHARED)
+        return "Shared memory starts as garbage: write every slot that is read, with the identity "
+               "(0 for a sum) where there is no data.";
+    if (r->first_write && t->access.operation == READ)
+        return "An earlier kernel wrote other elements, but not this one: look there for a block "
+               "that returns early, or a grid that is too small. If not, this kernel reads too "
+               "many.";
+    if (!r->first_write && t->address > r->base && !sim_is_unwritten(r, 0) &&
+        !r->footprint.spans[WRITE].end && !r->footprint.spans[ATOMIC].end)
+        return "Only the start of this buffer was set: sizes for cudaMemcpy and cudaMemset are in "
+               "bytes. If the size is right, this kernel reads too many elements.";
+    return "New device memory is not cleared: set it first, with cudaMemset, cudaMemcpy or a "
+           "kernel.";
+}
+
 static void report_unwritten(const struct touch *t)
 {
-    const bool shared = t->region->space == SIM_SHARED;
-    if (sim_fault(shared ? UNINIT_SHARED : UNINIT_GLOBAL, ERROR, t->access.site))
-        sim_explain(shared ? "Shared memory starts as garbage: write every slot that is read, with "
-                             "the identity (0 for a sum) where there is no data."
-                           : "New device memory is not cleared: set it first, with cudaMemset, "
-                             "cudaMemcpy or a kernel.",
-                    "%s %s %s, which nothing has written",
+    if (sim_fault(t->region->space == SIM_SHARED ? UNINIT_SHARED : UNINIT_GLOBAL, ERROR,
+                  t->access.site))
+        sim_explain(unwritten_cure(t), "%s %s %s, which nothing has written",
                     sim_who(t->access.block, t->access.thread).text, sim_verb(t->access.operation),
                     sim_place(t->region, t->address, t->bytes).text);
 }
@@ -126,17 +141,33 @@ static void excuse_unwritten(const struct touch *write)
     suspect_count = kept;
 }
 
-void sim_found_race(const struct touch *touch, const struct access *earlier)
+static const char *known_cure(const struct access *earlier, bool is_update)
+{
+    if (sim_options.strict && sim_lacks_only_second_fence(earlier))
+        return "Add a __threadfence() after the atomic that tells this block that the data is "
+               "ready.";
+    if (sim_lacks_only_acquire(earlier))
+        return "The atomic that tells this thread that the data is ready is relaxed: use "
+               "cuda::memory_order_acquire.";
+    if (is_update)
+        return "Both threads read it, change it and write it back, so one change can be lost: use "
+               "an "
+               "atomic, such as atomicAdd. In a tree, put a __syncthreads() between the levels "
+               "instead.";
+    return NULL;
+}
+
+void sim_found_race(const struct touch *touch, const struct access *earlier, bool is_update)
 {
     const struct access *now = &touch->access;
     struct suspect s = {*touch, *earlier, now->operation == READ ? now->site : earlier->site,
-                        sim_options.strict && sim_lacks_only_second_fence(earlier)};
+                        known_cure(earlier, is_update)};
     if (now->operation != WRITE && earlier->operation != WRITE) {
         hold(&s);
     } else if (now->operation == WRITE && earlier->operation == WRITE &&
                touch->bytes <= sizeof before_clash) {
         clash = s;
-        sim_clash_pending = true;
+        sim_unsettled |= CLASH;
         memcpy(before_clash, touch->address, touch->bytes);
     } else {
         if (now->operation == WRITE)
@@ -151,7 +182,6 @@ void sim_found_race(const struct touch *touch, const struct access *earlier)
 
 void sim_settle_clash(void)
 {
-    sim_clash_pending = false;
     report_race(&clash, !memcmp(before_clash, clash.touch.address, clash.touch.bytes));
 }
 
@@ -166,8 +196,7 @@ void sim_excuse_peek(site_t site)
 
 void sim_report_suspects(void)
 {
-    if (sim_clash_pending)
-        sim_settle_clash();
+    sim_settle(EVERYTHING);
     for (size_t i = 0; i < suspect_count; i++)
         report(&suspects[i]);
     suspect_count = 0;

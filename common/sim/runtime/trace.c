@@ -2,7 +2,42 @@
 #include "counters.h"
 #include "report.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define KINDS " read write atomic shuffle vote syncwarp barrier gridsync "
+
+// An empty file is the trace of a block that did nothing.
+static bool holds_other_text(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+        return false;
+    FILE *file = fopen(path, "r");
+    char line[1024] = "", kind[16], spaced[20];
+    if (file) {
+        line[fread(line, 1, sizeof line - 1, file)] = '\0';
+        fclose(file);
+    }
+    line[strcspn(line, "\n")] = '\0';
+    return sscanf(line, "%*[0-9] %*s %*[0-9] %*[0-9] %*[-0-9] %15s", kind) != 1 ||
+           !snprintf(spaced, sizeof spaced, " %s ", kind) || !strstr(KINDS, spaced);
+}
+
+FILE *sim_open_trace(const char *path)
+{
+    const bool taken = holds_other_text(path);
+    FILE *file = taken ? NULL : fopen(path, "w");
+    if (!file) {
+        fprintf(stderr, "simulator: cannot write the trace to '%s': %s\n", path,
+                taken ? "that file exists and is not a trace; choose another name"
+                      : strerror(errno));
+        sim_leave(2);
+    }
+    return file;
+}
 
 static void start_line(const struct block *block, site_t site)
 {

@@ -4,10 +4,12 @@
 #include "report.h"
 #include "schedule.h"
 
+#include <string.h>
+
 static const char MASK_CURE[] = "Every lane named in the mask must make the same call: move it out "
                                 "of the branch, or work out the mask first with __ballot_sync.";
 
-static unsigned join(site_t site, enum operation operation, unsigned mask)
+static unsigned join(site_t site, enum operation operation, unsigned form, unsigned mask)
 {
     struct thread *t = sim_device_thread(site);
     if (!(mask >> sim_lane & 1)) {
@@ -18,23 +20,53 @@ static unsigned join(site_t site, enum operation operation, unsigned mask)
                         sim_lane, mask);
         mask = 1u << sim_lane;
     }
+    if (sim_checking && t->assumed == mask && (operation == SHUFFLE || operation == VOTE) &&
+        sim_fault(WARP_MASK, WARNING, site))
+        sim_explain(
+            "It gives the lanes that happen to be together, and a branch may have split "
+            "them. Work out the mask before the branch, with __ballot_sync or from the sizes.",
+            "%s takes its mask from __activemask(), where the lanes need not have converged",
+            sim_me().text);
     t->call = site;
     t->operation = operation;
+    t->form = form;
     t->mask = mask;
-    if (operation != ACTIVE_LANES)
+    if (sim_checking && operation != ACTIVE_LANES) {
+        t->unset = NULL;
         sim_count_warp_call(site, operation, operation == SHUFFLE ? t->source : sim_lane);
+    }
     sim_wait(IN_WARP_CALL);
     return t->mask;
 }
 
 void sim_syncwarp(unsigned mask)
 {
-    join(CALLER, SYNCWARP, mask);
+    join(CALLER, SYNCWARP, 0, mask);
 }
 
 unsigned sim_active_lanes(void)
 {
-    return join(CALLER, ACTIVE_LANES, ~0u);
+    return join(CALLER, ACTIVE_LANES, 0, ~0u);
+}
+
+unsigned sim_assumed_lanes(void)
+{
+    const unsigned lanes = join(CALLER, ACTIVE_LANES, 0, ~0u);
+    sim_thread->assumed = sim_checking && !sim_thread->result ? lanes : 0;
+    return lanes;
+}
+
+void sim_reach_end(void)
+{
+    sim_warp->ran_to_end |= 1u << sim_lane;
+}
+
+void sim_float_as_mask(void)
+{
+    if (sim_device_thread(CALLER) && sim_fault(WARP_MASK, ERROR, CALLER))
+        sim_explain("The mask comes first, and then the value: __shfl_down_sync(0xffffffff, value, "
+                    "distance).",
+                    "%s passes a floating-point number as a shuffle's mask", sim_me().text);
 }
 
 static void report_absent_source(site_t site, unsigned mask, unsigned source)
@@ -50,23 +82,26 @@ static void report_absent_source(site_t site, unsigned mask, unsigned source)
                 "%s shuffles from lane %u, which %s", sim_me().text, source, why);
 }
 
-uint64_t sim_shuffle(unsigned mask, uint64_t value, unsigned source)
+uint64_t sim_shuffle(unsigned mask, uint64_t value, unsigned source, unsigned form, int width)
 {
     struct thread *t = sim_device_thread(CALLER);
+    if ((width < 1 || width > WARP || (width & (width - 1))) && sim_fault(WARP_MASK, ERROR, CALLER))
+        sim_explain("The width must be 1, 2, 4, 8, 16 or 32: a shuffle cannot reach past its warp.",
+                    "%s shuffles with a width of %d", sim_me().text, width);
     t->value = value;
     t->source = source % WARP;
-    if (join(CALLER, SHUFFLE, mask) >> t->source & 1)
+    if (join(CALLER, SHUFFLE, form, mask) >> t->source & 1)
         return t->result;
     report_absent_source(CALLER, mask, t->source);
     return UINT64_MAX; // NaN, or -1
 }
 
-unsigned sim_gather(unsigned mask, uint64_t value, uint64_t values[WARP])
+unsigned sim_gather(unsigned mask, uint64_t value, uint64_t values[WARP], unsigned form)
 {
     struct thread *t = sim_device_thread(CALLER);
     t->value = value;
     t->values = values;
-    return join(CALLER, VOTE, mask);
+    return join(CALLER, VOTE, form, mask);
 }
 
 unsigned sim_lanes_equal(unsigned lanes, const uint64_t values[WARP], uint64_t wanted)
@@ -84,20 +119,50 @@ unsigned sim_nth_lane(unsigned lanes, unsigned n)
     return lowest_lane(lanes);
 }
 
+// A lane that returned early is no longer expected. One that merely skipped the branch was meant to
+// come, and the call succeeds only because nothing follows that branch.
+static void check_skipped_syncwarp(const struct thread *t, unsigned lanes)
+{
+    const unsigned skipped = t->mask & ~lanes & sim_warp->ran_to_end;
+    if (skipped && sim_fault(WARP_MASK, WARNING, t->call))
+        sim_explain(MASK_CURE,
+                    "%s names lane %u in the mask 0x%08x of a __syncwarp, but that lane skips it",
+                    sim_who(t->block->index, t->index).text, lowest_lane(skipped), t->mask);
+}
+
+// Whether exactly these lanes must be here together: they met, and have not branched apart since.
+static bool have_converged(const struct thread *warp, unsigned lanes)
+{
+    const struct thread *first = &warp[lowest_lane(lanes)];
+    bool same = lanes == (sim_warp->all & ~first->apart);
+    FOR_EACH_LANE(lane, lanes)
+        same &= warp[lane].route == first->route;
+    return same;
+}
+
 // Each lane is left with the lanes that took part in place of its mask.
 static void complete(struct thread *warp, unsigned lanes)
 {
-    if (warp[lowest_lane(lanes)].operation == SYNCWARP)
+    const enum operation operation = warp[lowest_lane(lanes)].operation;
+    if (operation == SYNCWARP) {
+        check_skipped_syncwarp(&warp[lowest_lane(lanes)], lanes);
         sim_order_warp(warp, lanes);
+    }
+    const bool converged = operation == ACTIVE_LANES && have_converged(warp, lanes);
+    uint64_t values[WARP];
+    for (unsigned lane = 0; operation == VOTE && lane < WARP; lane++)
+        values[lane] = lanes >> lane & 1 ? warp[lane].value : 0;
     FOR_EACH_LANE(lane, lanes) {
         struct thread *t = &warp[lane];
-        if (t->operation == SHUFFLE && (lanes >> t->source & 1))
-            t->result = warp[t->source].value;
-        if (t->operation == VOTE)
-            for (unsigned other = 0; other < WARP; other++)
-                t->values[other] = lanes >> other & 1 ? warp[other].value : 0;
+        t->result =
+            operation == SHUFFLE && (lanes >> t->source & 1) ? warp[t->source].value : converged;
+        if (operation == VOTE)
+            memcpy(t->values, values, sizeof values);
         t->mask = lanes;
-        t->state = READY;
+        if (sim_checking && operation != ACTIVE_LANES) {
+            t->route = 0;
+            t->apart = ~lanes;
+        }
     }
 }
 
@@ -107,7 +172,7 @@ static unsigned companions(const struct thread *warp, unsigned waiting, const st
     unsigned lanes = 0;
     FOR_EACH_LANE(lane, waiting & t->mask) {
         const struct thread *other = &warp[lane];
-        if (other->operation == t->operation && other->mask == t->mask &&
+        if (other->operation == t->operation && other->form == t->form && other->mask == t->mask &&
             (t->operation != ACTIVE_LANES || (other->call == t->call && other->key == t->key)))
             lanes |= 1u << lane;
     }
@@ -160,19 +225,18 @@ static unsigned break_deadlock(struct thread *warp, unsigned waiting, unsigned l
     return lanes;
 }
 
-bool sim_run_warp(struct thread *warp, unsigned size)
+bool sim_run_warp(struct warp *w)
 {
-    unsigned in[EXITED + 1] = {0}; // the lanes in each state
-    for (unsigned lane = 0; lane < size; lane++)
-        in[warp[lane].state == POLLING ? READY : warp[lane].state] |= 1u << lane;
-    for (unsigned ready = in[READY]; ready;) {
-        sim_run_lanes(warp, ready);
-        FOR_EACH_LANE(lane, ready)
-            in[warp[lane].state] |= 1u << lane;
-        const unsigned live = ~0u >> (WARP - size) & ~in[EXITED], waiting = in[IN_WARP_CALL];
+    struct thread *warp = w->lanes;
+    unsigned *in = w->in, ready = in[READY] | in[POLLING];
+    in[READY] = in[POLLING] = 0;
+    while (ready) {
+        sim_run_lanes(w, ready);
+        in[AT_BARRIER] |= ready & ~(in[PAUSED] | in[POLLING] | in[IN_WARP_CALL] | in[EXITED]);
+        const unsigned live = w->all & ~in[EXITED], waiting = in[IN_WARP_CALL];
         ready = complete_calls(warp, waiting, live);
         if (!ready && in[PAUSED]) {
-            sim_count_requests(warp, size);
+            sim_count_requests(w);
             ready = in[PAUSED];
             in[PAUSED] = 0;
         }
@@ -182,6 +246,6 @@ bool sim_run_warp(struct thread *warp, unsigned size)
             ready = break_deadlock(warp, waiting, live);
         in[IN_WARP_CALL] &= ~ready;
     }
-    sim_count_requests(warp, size);
+    sim_count_requests(w);
     return in[POLLING] != 0;
 }

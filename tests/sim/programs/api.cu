@@ -1,4 +1,5 @@
 // The runtime API: what works, and the host's mistakes.
+// flags: --expt-relaxed-constexpr
 #include "check.h"
 #include <algorithm>
 #include <numeric>
@@ -102,7 +103,7 @@ static void launches(float *device)
     twice<<<0, 32>>>(device);             // error: bad-launch
     twice<<<1, dim3(32, 33)>>>(device);   // error: bad-launch
     twice<<<dim3(1, 70000), 1>>>(device); // error: bad-launch
-    CHECK(cudaDeviceSynchronize() == cudaSuccess && recover() == cudaErrorInvalidConfiguration);
+    CHECK(cudaDeviceSynchronize() == cudaSuccess && recover() == cudaErrorInvalidValue);
     twice<<<1, 1, 50000>>>(device); // error: bad-launch
     small<<<1, 64>>>(device);       // error: bad-launch
     CHECK(recover() == cudaErrorInvalidValue);
@@ -161,7 +162,7 @@ struct Owner {
     ~Owner() { cudaFree(data); } // error: bad-pointer
 };
 
-// The host's copies of the argument free it more than once, but not under the kernel.
+// The host's copy of the argument frees it a second time, but not under the kernel.
 __global__ void by_value(Owner owner, float *sum)
 {
     atomicAdd(sum, owner.data[threadIdx.x]);
@@ -179,7 +180,10 @@ static void library(float *device)
 int main()
 {
     float *sum = filled(1, 0.0f);
-    by_value<<<1, 64>>>(Owner(), sum);
+    {
+        Owner owner;
+        by_value<<<1, 64>>>(owner, sum);
+    }
     CHECK(fetch(sum) == 64 && recover() == cudaErrorInvalidValue);
     library(filled(64, 1.0f));
     launches(filled(64, 1.0f));

@@ -25,10 +25,14 @@ template <class T> static T fetch(const T *device)
     return value;
 }
 
+extern "C" void sim_clear_errors(void);
+
 // The error that the last calls left, after which the device works again.
 static inline cudaError_t recover(void)
 {
     const cudaError_t error = cudaGetLastError();
-    cudaDeviceReset();
+#ifdef SIM_INLINE // cudaDeviceReset would free the buffers too
+    sim_clear_errors();
+#endif
     return error;
 }

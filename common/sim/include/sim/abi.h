@@ -2,6 +2,8 @@
 #ifndef SIM_ABI_H
 #define SIM_ABI_H
 
+#include "../cuda_runtime_api.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -17,10 +19,13 @@ struct sim_dim {
 struct sim_launch {
     struct sim_dim grid, block;
     size_t shared_bytes;
+    cudaStream_t stream;
     bool cooperative;
     void (*body)(const void *closure); // what each thread runs
     const void *closure;               // the kernel and its arguments
     size_t closure_bytes;
+    const uint64_t *words; // the same, with zeros for padding, so that launches can be compared
+    size_t word_count;
 };
 
 enum sim_space { SIM_GLOBAL, SIM_SHARED, SIM_CONSTANT, SIM_MANAGED, SIM_PINNED };
@@ -40,6 +45,10 @@ void *sim_variable(const char *name, size_t bytes, size_t element, size_t column
 int sim_malloc(void **pointer, size_t bytes, size_t element, enum sim_space space,
                const char *call);
 
+// Local variables: one that was declared without a value, and an index into an array.
+void sim_watch(const volatile void *variable, size_t bytes, const char *name);
+long sim_local_index(size_t length, const char *name, long index);
+
 // Launches. A kernel cast to void * is launched through the `unpack` remembered for it.
 typedef int sim_unpack(const void *kernel, void **arguments, struct sim_launch *launch);
 int sim_launch(const struct sim_launch *launch);
@@ -47,27 +56,44 @@ int sim_launch_unpacked(const struct sim_launch *launch);
 int sim_launch_address(const void *kernel, void **arguments, struct sim_launch *launch);
 void sim_remember_kernel(const void *kernel, sim_unpack *unpack);
 void sim_enter_kernel(const char *name, unsigned most_threads);
+void sim_reach_end(void); // of the kernel, without a return
 bool sim_is_cooperative(void);
 
-// Waiting for other threads.
-int sim_barrier(enum sim_vote vote, bool predicate);
+// Waiting for other threads. Lanes meet only in calls of the same `form`, which is any number.
+void sim_barrier(void);
+int sim_barrier_vote(enum sim_vote vote, bool predicate);
 void sim_grid_barrier(void);
 void sim_syncwarp(unsigned mask);
 unsigned sim_active_lanes(void);
-uint64_t sim_shuffle(unsigned mask, uint64_t value, unsigned source);
-unsigned sim_gather(unsigned mask, uint64_t value, uint64_t values[32]); // returns who took part
+unsigned sim_assumed_lanes(void); // the same, in code that takes them for all the lanes there are
+uint64_t sim_shuffle(unsigned mask, uint64_t value, unsigned source, unsigned form SIM_DEFAULT(0),
+                     int width SIM_DEFAULT(32));
+unsigned sim_gather(unsigned mask, uint64_t value, uint64_t values[32],
+                    unsigned form SIM_DEFAULT(0)); // returns who took part
+void sim_float_as_mask(void);
 unsigned sim_lanes_equal(unsigned lanes, const uint64_t values[32], uint64_t wanted);
 unsigned sim_nth_lane(unsigned lanes, unsigned n);
 
 // An atomic is sim_atomic_load, some arithmetic, then sim_atomic_store of the result.
-// A TEST (compare-and-swap, minimum...) checks the old value itself, so a stale peek is harmless.
-enum sim_atomic { SIM_ATOMIC_UPDATE, SIM_ATOMIC_SWAP, SIM_ATOMIC_TEST };
-void sim_atomic_load(volatile void *address, void *old, size_t bytes, enum sim_atomic kind);
+enum sim_atomic {
+    SIM_ATOMIC_UPDATE = 0,
+    SIM_ATOMIC_SWAP = 1,
+    SIM_ATOMIC_TEST = 2,   // it checks the old value itself, so an earlier stale read is harmless
+    SIM_ATOMIC_BLOCK = 4,  // it is atomic only among the threads of one block
+    SIM_ATOMIC_CXX = 8,    // a cuda::atomic: it may be on the host, and acquires only if it says so
+    SIM_ATOMIC_STORE = 16, // it does not use the old value
+};
+void sim_atomic_load(volatile void *address, void *old, size_t bytes, unsigned how);
 void sim_atomic_store(volatile void *address, const void *value, size_t bytes, bool may_poll);
-void sim_fence(bool whole_device);
+void sim_atomic_read(const volatile void *address, void *value, size_t bytes, unsigned how);
+void sim_next_atomic_only_reads(void); // as in atomicAdd(p, 0)
+float sim_atomic_sum(const volatile void *address, float old, float value);
+void sim_float_as_integer(double value);
+void sim_fence(bool whole_device, bool acquire SIM_DEFAULT(true), bool release SIM_DEFAULT(true));
 
 void *sim_copy_bytes(void *to, const void *from, size_t bytes);
 int sim_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));
+long long sim_clock(void);
 void sim_trap(void);
 
 #ifdef __cplusplus

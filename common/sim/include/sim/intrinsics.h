@@ -186,7 +186,7 @@ template <int = 0, class... T> SIM_MIXED sim::if_mixed<T...> max(T...);
 
 SIM_INLINE long long clock64()
 {
-    return clock();
+    return sim_clock();
 }
 SIM_INLINE void __nanosleep(unsigned)
 {

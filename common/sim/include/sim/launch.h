@@ -5,35 +5,50 @@
 namespace sim
 {
 
-SIM_INLINE struct sim_launch shape(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t = 0)
+SIM_INLINE struct sim_launch shape(dim3 grid, dim3 block, size_t shared_bytes = 0,
+                                   cudaStream_t stream = 0)
 {
-    return {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes};
+    return {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, stream};
+}
+
+template <class T> constexpr size_t words_in = std::is_empty_v<T> ? 0 : (sizeof(T) + 7) / 8;
+
+template <class T> SIM_INLINE void append(uint64_t *&words, const T &value)
+{
+    __builtin_memcpy(words, __builtin_addressof(value), std::is_empty_v<T> ? 0 : sizeof value);
+    words += words_in<T>;
 }
 
 template <class Kernel, class... Given>
 SIM_INLINE int run(int (*start)(const struct sim_launch *), struct sim_launch launch, Kernel kernel,
                    Given... arguments)
 {
-    const auto closure = [=] { kernel(arguments...); };
+    const auto closure = [=] { kernel(Given(arguments)...); };
+    uint64_t words[(words_in<Kernel> + ... + words_in<Given>)+1] = {}, *end = words;
+    (sim::append(end, kernel), ..., sim::append(end, arguments));
     launch.body = [](const void *p) { (*static_cast<decltype(&closure)>(p))(); };
     launch.closure = &closure;
     launch.closure_bytes = sizeof closure;
+    launch.words = words;
+    launch.word_count = (size_t)(end - words);
     return start(&launch);
 }
 
-// by_name copies its arguments, so a kernel that would write to one by reference must not compile.
-template <class T> SIM_INLINE T &&moved(T &copy)
-{
-    return static_cast<T &&>(copy);
-}
+// A GPU copies an argument's bytes, and runs no constructor or destructor. A C++ function takes an
+// object that has either by its address, so each thread passes the address of a copy of the bytes.
+template <class T>
+constexpr bool by_address = std::is_class_v<T> && !(std::is_trivially_destructible_v<T> &&
+                                                    std::is_trivially_copy_constructible_v<T>);
 
-// A launch of a template or an overloaded name: the arguments choose the kernel.
-template <class Call> struct by_name {
-    struct sim_launch launch;
-    Call call;
-    template <class... Given> SIM_INLINE void operator()(Given... arguments)
+template <class T> struct bytes_of {
+    alignas(T) char bytes[sizeof(T)];
+    SIM_INLINE bytes_of(const T &object)
     {
-        run(sim_launch, launch, call, arguments...);
+        __builtin_memcpy(bytes, (const void *)__builtin_addressof(object), sizeof bytes);
+    }
+    SIM_INLINE operator void *()
+    {
+        return bytes;
     }
 };
 
@@ -48,17 +63,49 @@ template <class T> struct reference {
         return *address;
     }
 };
-template <class Wanted>
-using passed = std::conditional_t<std::is_reference_v<Wanted>,
-                                  reference<std::remove_reference_t<Wanted>>, Wanted>;
+
+template <class T> using received = std::conditional_t<by_address<T>, void *, T>;
+template <class T>
+using passed = std::conditional_t<std::is_reference_v<T>, reference<std::remove_reference_t<T>>,
+                                  std::conditional_t<by_address<T>, bytes_of<T>, T>>;
+
+template <class... Wanted>
+SIM_INLINE int run_function(int (*start)(const struct sim_launch *), struct sim_launch launch,
+                            const void *kernel, std::remove_reference_t<Wanted> &...arguments)
+{
+    return sim::run(start, launch, (void (*)(received<Wanted>...))kernel,
+                    passed<Wanted>(arguments)...);
+}
+
+// by_name copies its arguments, so a kernel that would write to one by reference must not compile.
+template <class T> SIM_INLINE T &&moved(T &copy)
+{
+    return static_cast<T &&>(copy);
+}
+
+// A launch of a template or an overloaded name: the arguments choose the kernel.
+template <class Choose, class Call> struct by_name {
+    struct sim_launch launch;
+    Choose choose; // sets a pointer to the kernel that has exactly that pointer's type
+    Call call;
+    template <class... Given> SIM_INLINE void operator()(Given... arguments)
+    {
+        void (*exact)(Given...);
+        if constexpr (std::conjunction_v<std::bool_constant<(by_address<Given> || ...)>,
+                                         std::is_invocable<Choose, decltype(&exact)>>)
+            run_function<Given...>(sim_launch, launch, (void *)choose(&exact), arguments...);
+        else
+            sim::run(sim_launch, launch, call, arguments...);
+    }
+};
 
 // A launch of one known function: arguments such as NULL are converted as in any call.
-template <class Call, class... Wanted> struct by_pointer {
-    by_name<Call> with_defaults;
+template <class Named, class... Wanted> struct by_pointer {
+    Named with_defaults;
     void (*kernel)(Wanted...);
     SIM_INLINE void operator()(Wanted... arguments)
     {
-        run(sim_launch, with_defaults.launch, kernel, passed<Wanted>(arguments)...);
+        run_function<Wanted...>(sim_launch, with_defaults.launch, (void *)kernel, arguments...);
     }
     template <class... Given, class = std::enable_if_t<(sizeof...(Given) < sizeof...(Wanted))>>
     SIM_INLINE void operator()(Given... arguments)
@@ -69,27 +116,28 @@ template <class Call, class... Wanted> struct by_pointer {
 
 template <class Function> Function *address_of(int, Function *kernel);
 
-template <class Call, class... Wanted>
-by_pointer<Call, Wanted...> bind(by_name<Call> named, void (*kernel)(Wanted...))
+template <class Named, class... Wanted>
+by_pointer<Named, Wanted...> bind(Named named, void (*kernel)(Wanted...))
 {
     return {named, kernel};
 }
 
-template <class Find, class Call> auto launch(Find find, Call call, struct sim_launch launch)
+template <class Find, class Choose, class Call>
+auto launch(Find find, Choose choose, Call call, struct sim_launch launch)
 {
     if constexpr (std::is_invocable_v<Find, int>)
-        return sim::bind(by_name<Call>{launch, call}, find(0));
+        return sim::bind(by_name<Choose, Call>{launch, choose, call}, find(0));
     else
-        return by_name<Call>{launch, call};
+        return by_name<Choose, Call>{launch, choose, call};
 }
 
 template <class... Wanted> struct unpacker {
     template <class... Given>
     static int unpack(const void *kernel, void **arguments, struct sim_launch *launch,
-                      Given... done)
+                      Given &...done)
     {
         if constexpr (sizeof...(Given) == sizeof...(Wanted))
-            return run(sim_launch_unpacked, *launch, (void (*)(Wanted...))kernel, done...);
+            return run_function<Wanted...>(sim_launch_unpacked, *launch, kernel, done...);
         else
             return unpack(kernel, arguments + 1, launch, done...,
                           *nth<sizeof...(Given), Wanted...>(*arguments));
@@ -97,7 +145,7 @@ template <class... Wanted> struct unpacker {
     template <size_t Index, class First, class... Rest> static auto nth(void *argument)
     {
         if constexpr (Index == 0)
-            return static_cast<First *>(argument);
+            return static_cast<std::remove_reference_t<First> *>(argument);
         else
             return nth<Index - 1, Rest...>(argument);
     }
@@ -119,49 +167,55 @@ struct kernel {
     }
 };
 
-constexpr unsigned launch_bounds(unsigned threads, unsigned = 0, unsigned = 0)
+// The limit is part of this function's name, where rewrite/assembly.c finds it.
+template <unsigned Threads, unsigned = 0, unsigned = 0> unsigned launch_bounds()
 {
-    return threads;
+    return Threads;
 }
 
 } // namespace sim
 
 SIM_INLINE cudaError_t cudaLaunchKernel(sim::kernel kernel, dim3 grid, dim3 block, void **arguments,
-                                        size_t shared_bytes = 0, cudaStream_t = 0)
+                                        size_t shared_bytes = 0, cudaStream_t stream = 0)
 {
-    struct sim_launch launch = sim::shape(grid, block, shared_bytes);
+    struct sim_launch launch = sim::shape(grid, block, shared_bytes, stream);
     return (cudaError_t)sim_launch_address(kernel.address, arguments, &launch);
 }
 
 SIM_INLINE cudaError_t cudaLaunchCooperativeKernel(sim::kernel kernel, dim3 grid, dim3 block,
                                                    void **arguments, size_t shared_bytes = 0,
-                                                   cudaStream_t = 0)
+                                                   cudaStream_t stream = 0)
 {
-    struct sim_launch launch = sim::shape(grid, block, shared_bytes);
+    struct sim_launch launch = sim::shape(grid, block, shared_bytes, stream);
     launch.cooperative = true;
     return (cudaError_t)sim_launch_address(kernel.address, arguments, &launch);
 }
 
-template <class Kernel>
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, Kernel, int threads,
-                                                          size_t shared_bytes)
+inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, sim::kernel kernel,
+                                                                 int threads, size_t shared_bytes)
 {
-    *blocks = sim_blocks_per_sm(threads, shared_bytes);
-    return cudaSuccess;
+    return sim_occupancy(blocks, kernel.address, threads, shared_bytes);
 }
 
-template <class Kernel>
-cudaError_t cudaOccupancyMaxPotentialBlockSize(int *grid, int *block, Kernel,
-                                               size_t shared_bytes = 0, int most_threads = 0)
+inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, sim::kernel kernel)
 {
-    cudaDeviceGetAttribute(grid, cudaDevAttrMultiProcessorCount, 0);
-    *block = most_threads > 0 && most_threads < 1024 ? most_threads : 1024;
-    *grid *= sim_blocks_per_sm(*block, shared_bytes);
-    return cudaSuccess;
+    return sim_get_attributes(attributes, kernel.address);
 }
 
-template <class Kernel>
-cudaError_t cudaFuncSetAttribute(Kernel, cudaFuncAttribute attribute, int value)
+inline cudaError_t cudaFuncSetAttribute(sim::kernel kernel, cudaFuncAttribute attribute, int value)
 {
-    return sim_set_attribute(attribute, value);
+    return sim_set_attribute(kernel.address, attribute, value);
+}
+
+inline cudaError_t cudaOccupancyMaxPotentialBlockSize(int *grid, int *block, sim::kernel kernel,
+                                                      size_t shared_bytes = 0, int most_threads = 0)
+{
+    cudaFuncAttributes about;
+    int sms, fit;
+    cudaFuncGetAttributes(&about, kernel);
+    cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0);
+    *block = min(most_threads > 0 ? most_threads : INT_MAX, about.maxThreadsPerBlock);
+    const cudaError_t error = sim_occupancy(&fit, kernel.address, *block, shared_bytes);
+    *grid = sms * fit;
+    return error;
 }

@@ -15,6 +15,18 @@ template <class T> T &shared(const char *name)
     return *(T *)sim_shared(name, sizeof(T), element<T>, columns<T>);
 }
 
+// Each declaration has a Tag of its own. rewrite/assembly.c reads Bytes from this function's name.
+template <size_t Bytes, class T, class Tag> T &declared(const char *name, Tag)
+{
+    return shared<T>(name);
+}
+
+template <size_t Bytes, class T> SIM_INLINE void watch(T &local, const char *name)
+{
+    if constexpr (std::is_trivially_default_constructible_v<T> && alignof(T) >= 4)
+        sim_watch(__builtin_addressof(local), Bytes, name);
+}
+
 template <class T> T &dynamic_shared(const char *name)
 {
     return *(T *)sim_dynamic_shared(name);
@@ -65,8 +77,7 @@ SIM_INLINE cudaError_t cudaMallocPitch(T **pointer, size_t *pitch, size_t width,
 
 template <class T> cudaError_t cudaHostGetDevicePointer(T **device, void *pinned, unsigned)
 {
-    *device = (T *)pinned;
-    return cudaSuccess;
+    return sim_device_pointer((void **)device, pinned);
 }
 
 template <class T> SIM_INLINE cudaError_t cudaGetSymbolAddress(void **address, const T &symbol)
@@ -80,26 +91,25 @@ template <class T> cudaError_t cudaGetSymbolSize(size_t *bytes, const T &symbol)
     return cudaSuccess;
 }
 
-template <class T>
-SIM_INLINE cudaError_t cudaMemcpyToSymbol(const T &symbol, const void *from, size_t bytes,
-                                          size_t offset = 0,
-                                          cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                          cudaStream_t = 0)
-{
-    return sim_copy_symbol(&symbol, (char *)&symbol + offset, from, bytes, kind);
-}
+#define SIM_SYMBOL_COPIES(Async, waits)                                                            \
+    template <class T>                                                                             \
+    SIM_INLINE cudaError_t cudaMemcpyToSymbol##Async(                                              \
+        const T &symbol, const void *from, size_t bytes, size_t offset = 0,                        \
+        cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t stream = 0)                     \
+    {                                                                                              \
+        return sim_copy_symbol(&symbol, (char *)&symbol + offset, from, bytes, kind, stream,       \
+                               waits);                                                             \
+    }                                                                                              \
+    template <class T>                                                                             \
+    SIM_INLINE cudaError_t cudaMemcpyFromSymbol##Async(                                            \
+        void *to, const T &symbol, size_t bytes, size_t offset = 0,                                \
+        cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t stream = 0)                     \
+    {                                                                                              \
+        return sim_copy_symbol(&symbol, to, (char *)&symbol + offset, bytes, kind, stream, waits); \
+    }
+SIM_SYMBOL_COPIES(, true)
+SIM_SYMBOL_COPIES(Async, false)
 
-template <class T>
-SIM_INLINE cudaError_t cudaMemcpyFromSymbol(void *to, const T &symbol, size_t bytes,
-                                            size_t offset = 0,
-                                            cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
-                                            cudaStream_t = 0)
-{
-    return sim_copy_symbol(&symbol, to, (char *)&symbol + offset, bytes, kind);
-}
-
-#define cudaMemcpyToSymbolAsync cudaMemcpyToSymbol
-#define cudaMemcpyFromSymbolAsync cudaMemcpyFromSymbol
 #define cudaThreadSynchronize cudaDeviceSynchronize
 
 // There are no caches here, so a cache hint is a plain load or store.

@@ -4,19 +4,19 @@
 
 SIM_INLINE void __syncthreads()
 {
-    sim_barrier(SIM_VOTE_COUNT, false);
+    sim_barrier();
 }
 SIM_INLINE int __syncthreads_count(int predicate)
 {
-    return sim_barrier(SIM_VOTE_COUNT, predicate);
+    return sim_barrier_vote(SIM_VOTE_COUNT, predicate);
 }
 SIM_INLINE int __syncthreads_and(int predicate)
 {
-    return sim_barrier(SIM_VOTE_AND, predicate);
+    return sim_barrier_vote(SIM_VOTE_AND, predicate);
 }
 SIM_INLINE int __syncthreads_or(int predicate)
 {
-    return sim_barrier(SIM_VOTE_OR, predicate);
+    return sim_barrier_vote(SIM_VOTE_OR, predicate);
 }
 SIM_INLINE void __syncwarp(unsigned mask = ~0u)
 {
@@ -38,79 +38,113 @@ template <class T> SIM_INLINE uint64_t pack(T value)
     return __builtin_bit_cast(Bits, value);
 }
 
-template <class T> SIM_INLINE T shuffle(unsigned mask, T value, unsigned source)
+// The lanes of a warp meet only in calls of the same form. Those of other headers have form 0.
+enum form {
+    index_shuffle = 1,
+    up_shuffle,
+    down_shuffle,
+    xor_shuffle,
+    ballot,
+    any_vote,
+    all_vote,
+    match_any,
+    match_all,
+    reduction
+};
+
+template <class Mask> SIM_INLINE unsigned mask_of(Mask mask)
+{
+    if constexpr (std::is_floating_point_v<Mask>)
+        return sim_float_as_mask(), ~0u;
+    else
+        return mask;
+}
+
+template <class T>
+SIM_INLINE T shuffle(unsigned mask, T value, unsigned source, unsigned form = 0, int width = 32)
 {
     using Bits = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
-    return __builtin_bit_cast(T, (Bits)sim_shuffle(mask, pack(value), source));
+    return __builtin_bit_cast(T, (Bits)sim_shuffle(mask, pack(value), source, form, width));
 }
 
 // Numbers only, and narrow ones travel as int, as in CUDA.
-template <class T> using lane_t = std::enable_if_t<!std::is_pointer_v<T>, decltype(+T())>;
+template <class T>
+using lane_t = std::enable_if_t<!std::is_pointer_v<T> && sizeof(+T()) >= 4, decltype(+T())>;
 
 // The lanes whose value equals `wanted`, and in `present` all that took part.
-SIM_INLINE unsigned lanes_with(unsigned mask, uint64_t mine, uint64_t wanted, unsigned *present)
+SIM_INLINE unsigned lanes_with(unsigned mask, uint64_t mine, uint64_t wanted, unsigned *present,
+                               unsigned form = 0)
 {
     uint64_t values[32];
-    *present = sim_gather(mask, mine, values);
+    *present = sim_gather(mask, mine, values, form);
     return sim_lanes_equal(*present, values, wanted);
 }
 
 } // namespace sim
 
 // A warp is cut into groups of `width` lanes. A lane whose source lies beyond keeps its own value.
-template <class T>
-SIM_INLINE sim::lane_t<T> __shfl_sync(unsigned mask, T value, int lane, int width = 32)
+template <class T, class Mask>
+SIM_INLINE sim::lane_t<T> __shfl_sync(Mask mask, T value, int lane, int width = 32)
 {
-    return sim::shuffle(mask, +value, (sim_lane & -width) | (lane & (width - 1)));
+    return sim::shuffle(sim::mask_of(mask), +value, (sim_lane & -width) | (lane & (width - 1)),
+                        sim::index_shuffle, width);
 }
 
-template <class T>
-SIM_INLINE sim::lane_t<T> __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = 32)
-{
-    delta %= 32;
-    return sim::shuffle(mask, +value, sim_lane - delta * ((sim_lane & (width - 1)) >= delta));
-}
-
-template <class T>
-SIM_INLINE sim::lane_t<T> __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = 32)
+template <class T, class Mask>
+SIM_INLINE sim::lane_t<T> __shfl_up_sync(Mask mask, T value, unsigned delta, int width = 32)
 {
     delta %= 32;
-    return sim::shuffle(mask, +value,
-                        sim_lane + delta * ((sim_lane & (width - 1)) + delta < (unsigned)width));
+    return sim::shuffle(sim::mask_of(mask), +value,
+                        sim_lane - delta * ((sim_lane & (width - 1)) >= delta), sim::up_shuffle,
+                        width);
 }
 
-template <class T>
-SIM_INLINE sim::lane_t<T> __shfl_xor_sync(unsigned mask, T value, int flip, int width = 32)
+template <class T, class Mask>
+SIM_INLINE sim::lane_t<T> __shfl_down_sync(Mask mask, T value, unsigned delta, int width = 32)
+{
+    delta %= 32;
+    return sim::shuffle(sim::mask_of(mask), +value,
+                        sim_lane + delta * ((sim_lane & (width - 1)) + delta < (unsigned)width),
+                        sim::down_shuffle, width);
+}
+
+template <class T, class Mask>
+SIM_INLINE sim::lane_t<T> __shfl_xor_sync(Mask mask, T value, int flip, int width = 32)
 {
     const unsigned source = sim_lane ^ (flip & 31);
-    return sim::shuffle(mask, +value, source <= (sim_lane | (width - 1)) ? source : sim_lane);
+    return sim::shuffle(sim::mask_of(mask), +value,
+                        source <= (sim_lane | (width - 1)) ? source : sim_lane, sim::xor_shuffle,
+                        width);
 }
 
 SIM_INLINE unsigned __ballot_sync(unsigned mask, int predicate)
 {
     unsigned present;
-    return sim::lanes_with(mask, predicate != 0, 1, &present);
+    return sim::lanes_with(mask, predicate != 0, 1, &present, sim::ballot);
 }
 
 SIM_INLINE int __any_sync(unsigned mask, int predicate)
 {
-    return __ballot_sync(mask, predicate) != 0;
+    unsigned present;
+    return sim::lanes_with(mask, predicate != 0, 1, &present, sim::any_vote) != 0;
 }
 SIM_INLINE int __all_sync(unsigned mask, int predicate)
 {
-    return __ballot_sync(mask, !predicate) == 0;
+    unsigned present;
+    return sim::lanes_with(mask, predicate != 0, 0, &present, sim::all_vote) == 0;
 }
 
 template <class T> SIM_INLINE unsigned __match_any_sync(unsigned mask, T value)
 {
     unsigned present;
-    return sim::lanes_with(mask, sim::pack(+value), sim::pack(+value), &present);
+    return sim::lanes_with(mask, sim::pack(+value), sim::pack(+value), &present, sim::match_any);
 }
 
 template <class T> SIM_INLINE unsigned __match_all_sync(unsigned mask, T value, int *all_equal)
 {
     unsigned present;
-    const unsigned equal = sim::lanes_with(mask, sim::pack(+value), sim::pack(+value), &present);
+    const unsigned equal =
+        sim::lanes_with(mask, sim::pack(+value), sim::pack(+value), &present, sim::match_all);
     *all_equal = equal == present;
     return equal == present ? mask : 0;
 }
@@ -127,7 +161,8 @@ SIM_INLINE int __uni_sync(unsigned mask, int predicate)
     {                                                                                              \
         uint64_t values[32];                                                                       \
         T total = identity;                                                                        \
-        for (unsigned rest = sim_gather(mask, (unsigned)value, values); rest; rest &= rest - 1) {  \
+        for (unsigned rest = sim_gather(mask, (unsigned)value, values, sim::reduction + __LINE__); \
+             rest; rest &= rest - 1) {                                                             \
             const T next = (T)values[__builtin_ctz(rest)];                                         \
             total = result;                                                                        \
         }                                                                                          \

@@ -65,4 +65,4 @@ struct dim3 {
 // The scheduler sets these. Being const here, reading them calls no hook.
 extern "C" const uint3 threadIdx, blockIdx;
 extern "C" const dim3 blockDim, gridDim;
-constexpr int warpSize = 32;
+extern "C" const int warpSize; // not a constant expression, as in CUDA

@@ -1,0 +1,14 @@
+// What only the simulator, among devices, can be told.
+#ifndef SETTINGS_H
+#define SETTINGS_H
+
+#include <stddef.h>
+#include <stdio.h>
+
+// Later calls write that block's trace to `file`. NULL ends that.
+void trace_to(FILE *file, size_t block);
+
+// For an exercise, whose trials are so small that only a wrong answer can reach a limit.
+void count_limits_as_faults(void);
+
+#endif

@@ -1,0 +1,169 @@
+// Rewrites the statements of a kernel or a device function.
+#include "rewrite.h"
+
+enum { MOST_ARRAYS = 256 };
+
+#define NOT_LOCALS                                                                                 \
+    SPACES "return goto else do case break continue delete throw using typedef static extern "     \
+           "constexpr namespace template operator "
+
+// The local arrays that the function has declared so far.
+struct arrays {
+    const struct token *name[MOST_ARRAYS];
+    size_t count;
+};
+
+static void replace_library_call(struct token *name, const char *ours)
+{
+    if (is(name - 1, "::") && is(name - 2, "std"))
+        name[-2].instead = "";
+    name->instead = ours;
+}
+
+// A static variable of a device function is in device memory, without saying so.
+static bool is_static_local(struct token *t)
+{
+    if (!is(t, "static") || t->instead)
+        return false;
+    const struct token *stop = find(t, " ; , = [ ( { ");
+    return is_any(stop, " ; , = [ ") &&
+           !word_among(start_of_declaration(t), stop, SPACES "const constexpr ");
+}
+
+// If this statement starts like `unsigned long x` or `pair<T> x`, the x. Otherwise NULL.
+static struct token *first_local(struct token *t)
+{
+    struct token *last = NULL;
+    bool has_type = false;
+    while (is_name(t) || is(t, "::")) {
+        if (is_any(t, NOT_LOCALS))
+            return NULL;
+        has_type = last && is_name(t) && !is_any(last, " :: struct class union enum ");
+        last = t++;
+        if (is(t, "<") && !word_among(t, partner(t), " ; { "))
+            t = skip(partner(t));
+    }
+    return has_type && is_any(t, " ; , = [ ") ? last : NULL;
+}
+
+// `float x, a[4];` is followed by sim::watch<sizeof x>(x, "x"); and the same for a.
+static void declare_locals(struct token *name, struct arrays *arrays)
+{
+    const char *calls = "";
+    struct token *end;
+    for (;; name = end + 1) {
+        end = end_of_declarator(name);
+        struct token *next = name + 1;
+        while (is(next, "["))
+            next = skip(next);
+        if (is_name(name) && next == end && is_any(end, " ; , ")) {
+            const char *n = spell(name, name + 1);
+            calls = format("%s sim::watch<sizeof %s>(%s, \"%s\");", calls, n, n, n);
+        }
+        if (is_name(name) && is(name + 1, "[") && arrays->count < MOST_ARRAYS)
+            arrays->name[arrays->count++] = name;
+        // After an initial value, a comma may be part of it, as in f<a, b>().
+        if (!is(end, ",") || word_among(name, end, " < "))
+            break;
+    }
+    while (is(end, ","))
+        end = end_of_declarator(end + 1);
+    end->after = calls;
+}
+
+// a[i] becomes a[sim_local_index(the length of a, "a", i)], unless only its address is taken.
+static void check_indices(struct token *name, const struct arrays *arrays)
+{
+    size_t i = arrays->count;
+    while (i && !same(arrays->name[i - 1], name))
+        i--;
+    if (!i || arrays->name[i - 1] >= name || is_any(name - 1, " & . :: ") ||
+        (is(name - 1, ">") && is(name - 2, "-")) ||
+        (is_name(name - 1) && !is_any(name - 1, " return else do ")))
+        return;
+    const char *n = spell(name, name + 1);
+    int rank = 0;
+    for (struct token *open = name + 1; is(open, "[") && !is(open + 1, "]"); open = skip(open)) {
+        open->after =
+            format("sim_local_index(std::extent_v<decltype(%s), %d>, \"%s\", 0 | (", n, rank++, n);
+        partner(open)->before = "))";
+    }
+}
+
+static void check_locals_of(struct token *body)
+{
+    const struct token *end = partner(body);
+    const struct token *header_end = body; // of the last for (;;), where no statement starts
+    struct arrays arrays = {.count = 0};
+    for (struct token *t = body + 1; t < end; t++) {
+        struct token *name = t > header_end && is_any(t - 1, " { } ; ") ? first_local(t) : NULL;
+        if (is_any(t, " for if switch ") && is(t + 1, "(") && t > header_end)
+            header_end = partner(t + 1);
+        if (name)
+            declare_locals(name, &arrays);
+        else if (is_any(t, " struct class union enum ") && is(find(t, " { ; ) = "), "{"))
+            t = find(t, " ; "); // its members are not locals
+        else if (is_name(t) && is(t + 1, "["))
+            check_indices(t, &arrays);
+    }
+}
+
+// atomicAdd(p, 0) is how a program reads with an atomic.
+static bool only_reads(struct token *t)
+{
+    return is_any(t, " atomicAdd atomicOr ") && is(t + 1, "(") && !is_any(t - 1, " :: . > ") &&
+           is(partner(t + 1) - 2, ",") &&
+           is_any(partner(t + 1) - 1, " 0 0u 0U 0ull 0ULL 0.f 0.0f 0.0 ");
+}
+
+// The compiler may work such a call out and leave nothing for assembly.c to find.
+static bool calls_numeric_limits(struct token *t)
+{
+    return is(t, "numeric_limits") && is(t - 2, "std") && !is(t - 4, "cuda") && is(t + 1, "<") &&
+           is(partner(t + 1) + 3, "(") && !options.relaxed;
+}
+
+static void check_device_only(struct token *t)
+{
+    if (is_any(t, " malloc new ") && (is(t + 1, "(") == is(t, "malloc")))
+        lacks(t, "malloc or new in device code");
+    else if (opens_launch(t))
+        lacks(t, "launches from device code (dynamic parallelism)");
+    else if (calls_numeric_limits(t))
+        refuse(t, "device code calls std::numeric_limits, which is host code: use FLT_MAX, INT_MAX "
+                  "or INFINITY, or give nvcc and CPPFLAGS --expt-relaxed-constexpr");
+    else if (is_static_local(t))
+        rewrite_variables(start_of_declaration(t), t);
+    else if (is(t, "memcpy")) // unlike a copied vector, it needs no alignment
+        replace_library_call(t, "sim_copy_bytes");
+    else if (is(t, "clock") && is(t + 1, "("))
+        replace_library_call(t, "sim_clock");
+}
+
+void rewrite_body(struct token *parameters, struct token *body, enum side side, bool check_locals)
+{
+    const struct token *end = partner(body);
+    if (body->side != OUTSIDE)
+        return; // a lambda inside a device function
+    for (struct token *t = parameters; t <= end; t++)
+        t->side = side;
+    if (check_locals && !options.fast)
+        check_locals_of(body);
+
+    // Code that elects a leader among the active lanes works for any set of them.
+    const bool elects = word_among(body, end, " __ffs __clz __match_any_sync __match_all_sync ");
+    for (struct token *t = body; t < end; t++) {
+        if (is_any(t, " asm __asm __asm__ ")) {
+            lacks(t, "inline PTX (asm)");
+        } else if (is(t, "printf")) {
+            replace_library_call(t, "sim_printf");
+        } else if (is(t, "__activemask") && !elects) {
+            t->instead = "sim_assumed_lanes";
+        } else if (only_reads(t)) {
+            partner(t + 1)[-1].before = "(sim_next_atomic_only_reads(), ";
+            partner(t + 1)[-1].after = ")";
+        } else if (side == DEVICE) {
+            check_device_only(t);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+// CUDA's calls for streams and events.
+#define _POSIX_C_SOURCE 200809L
+#include "report.h"
+#include "streams.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+enum { ALL_EVENT_FLAGS = 7 };
+
+struct CUevent_st {
+    bool timed;
+    double milliseconds; // 0 until it is recorded
+    struct clock clock;
+};
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
+{
+    if (flags > cudaStreamNonBlocking)
+        return sim_set_error(cudaErrorInvalidValue);
+    *stream = sim_new_stream(flags != cudaStreamNonBlocking);
+    return sim_sticky_error();
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t *stream)
+{
+    return cudaStreamCreateWithFlags(stream, cudaStreamDefault);
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream)
+{
+    return stream ? sim_sticky_error() : sim_set_error(cudaErrorInvalidResourceHandle);
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream)
+{
+    sim_host_waits_for(stream);
+    return sim_sticky_error();
+}
+
+// A query always finds that the work is over, which is as good as waiting for it.
+cudaError_t cudaStreamQuery(cudaStream_t stream)
+{
+    return cudaStreamSynchronize(stream);
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
+{
+    (void)flags;
+    if (!event)
+        return sim_set_error(cudaErrorInvalidResourceHandle);
+    sim_stream_waits(stream, &event->clock);
+    return sim_sticky_error();
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
+{
+    if (flags > ALL_EVENT_FLAGS)
+        return sim_set_error(cudaErrorInvalidValue);
+    *event = sim_zeroed(1, sizeof **event);
+    (*event)->timed = !(flags & cudaEventDisableTiming);
+    return sim_sticky_error();
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event)
+{
+    return cudaEventCreateWithFlags(event, cudaEventDefault);
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event)
+{
+    const bool valid = event != NULL;
+    free(event);
+    return valid ? sim_sticky_error() : sim_set_error(cudaErrorInvalidResourceHandle);
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
+{
+    if (!event)
+        return sim_set_error(cudaErrorInvalidResourceHandle);
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    event->milliseconds = (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+    event->clock = sim_stream_clock(stream);
+    return sim_sticky_error();
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event)
+{
+    if (!event)
+        return sim_set_error(cudaErrorInvalidResourceHandle);
+    sim_host_waits(&event->clock);
+    return sim_sticky_error();
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event)
+{
+    return cudaEventSynchronize(event);
+}
+
+cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end)
+{
+    static bool told;
+    if (!milliseconds)
+        return sim_set_error(cudaErrorInvalidValue);
+    if (!start || !end || !start->timed || !end->timed || start->milliseconds == 0 ||
+        end->milliseconds == 0)
+        return sim_set_error(cudaErrorInvalidResourceHandle);
+    if (!sim_host_has_waited(&end->clock) && sim_fault(RACE_STREAM, WARNING, CALLER))
+        sim_explain(
+            "A GPU may return cudaErrorNotReady and no time: call cudaEventSynchronize first.",
+            "host code asks for the time of an event that it has not waited for");
+    if (!told) {
+        fflush(stdout);
+        fputs("simulator: event times are this CPU's, and say nothing about a GPU\n", stderr);
+    }
+    told = true;
+    *milliseconds = (float)(end->milliseconds - start->milliseconds);
+    return sim_sticky_error();
+}

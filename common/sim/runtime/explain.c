@@ -1,0 +1,269 @@
+// Finds lost inputs: it changes one element at a time, replays the program's work on the device,
+// and sees whether the host would get anything different.
+#include "explain.h"
+#include "repeats.h"
+#include "report.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+enum { LEAST_ELEMENTS = 4, MOST_SECONDS = 16, WIDEST = 256, STORES = 1 << 22 };
+
+// An element is filled with each of these bytes in turn. As a float or an integer of any size, they
+// make very large and very small numbers, NaN and 0, so one of them changes a sum, a maximum or a
+// minimum. The last probe is the value of an element that has influence, as a search would need.
+static const unsigned char PROBES[] = {0x71, 0xf1, 0xff, 0x7f, 0x80, 0x00};
+enum { PROBE_COUNT = sizeof PROBES + 1 };
+
+// The upload that is being examined.
+static struct input {
+    struct upload *upload;
+    size_t size, count; // of its elements
+    unsigned char *original;
+    const unsigned char *influential;
+    bool *lost;
+    unsigned probe; // the last that had an effect
+} input;
+
+static uint64_t baseline;
+static clock_t deadline;
+
+// Where the changed element was last seen: in a store that the unchanged program does not make, or
+// else in a read.
+static struct {
+    uint64_t *stores; // a set of hashes
+    bool comparing;
+    const char *element;
+    struct touch last;
+    struct phrase who;
+} trail;
+
+static bool in_time(void)
+{
+    return clock() < deadline;
+}
+
+static void change(size_t element, unsigned probe)
+{
+    unsigned char *at = input.upload->data + element * input.size;
+    if (probe < sizeof PROBES)
+        memset(at, PROBES[probe], input.size);
+    else if (input.influential)
+        memcpy(at, input.influential, input.size);
+    if (probe < 2 && input.size > 2)
+        at[0] = (unsigned char)mix(1, element); // so that two changes do not cancel out
+}
+
+static bool has_effect(const size_t *elements, size_t count, unsigned probe, enum sampling sampling)
+{
+    for (size_t i = 0; i < count; i++)
+        change(elements[i], probe);
+    const bool differs = sim_replay(sampling) != baseline;
+    memcpy(input.upload->data, input.original, input.upload->bytes);
+    return differs;
+}
+
+// If no probe of the whole group has an effect, all its elements are lost.
+static void search(const size_t *elements, size_t count)
+{
+    bool effect = false;
+    for (unsigned i = 0; i < PROBE_COUNT && count && !effect && in_time(); i++) {
+        const unsigned probe = (input.probe + i) % PROBE_COUNT;
+        effect = has_effect(elements, count, probe, NO_BLOCK);
+        input.probe = effect ? probe : input.probe;
+    }
+    for (size_t i = 0; i < count && !effect; i++)
+        input.lost[elements[i]] = true;
+    if (effect && count == 1 && !input.influential)
+        input.influential = input.original + elements[0] * input.size;
+    if (effect && count > 1) {
+        search(elements, count / 2);
+        search(elements + count / 2, count - count / 2);
+    }
+}
+
+static bool is_zero(const unsigned char *bytes, size_t count)
+{
+    return !count || (!bytes[0] && !memcmp(bytes, bytes + 1, count - 1));
+}
+
+// A dot product rightly ignores an integer whose partner is 0.
+static bool has_zero_partner(size_t element)
+{
+    for (const struct upload *u = sim_uploads; u; u = u->next)
+        if (u->region != input.upload->region && u->bytes == input.upload->bytes &&
+            u->launch_site && !is_zero(u->data, u->bytes) &&
+            is_zero(u->data + element * input.size, input.size))
+            return true;
+    return false;
+}
+
+// Most elements of most programs show their influence at the first try.
+static void find_lost(void)
+{
+    size_t *doubtful = sim_zeroed(input.count, sizeof *doubtful), count = 0;
+    for (size_t i = 0; i < input.count && in_time(); i++) {
+        if (i % 64 == 0)
+            search(&i, 1); // which finds a probe that suits this program
+        else if (has_effect(&i, 1, input.probe, NO_BLOCK))
+            input.influential = input.original + i * input.size;
+        else
+            input.lost[i] = true;
+    }
+    for (size_t i = 0; i < input.count; i++) {
+        if (input.lost[i] && !has_zero_partner(i))
+            doubtful[count++] = i;
+        input.lost[i] = false;
+    }
+    search(doubtful, count);
+    free(doubtful);
+}
+
+void sim_follow_input(const struct touch *t)
+{
+    if (!(sim_watch_stores & FOR_EXPLAINING))
+        return;
+    bool seen = trail.comparing && !(trail.last.region && trail.last.access.operation != READ) &&
+                (size_t)(trail.element - t->address) < t->bytes;
+    if (t->access.operation != READ) {
+        const uint64_t hash =
+            sim_hash_bytes(mix((uintptr_t)t->address, t->access.block), t->address, t->bytes, NULL);
+        uint64_t *slot = &trail.stores[hash % STORES];
+        for (int tries = 0; *slot && *slot != hash && tries < 64; tries++)
+            slot = &trail.stores[(size_t)(slot - trail.stores + 1) % STORES];
+        seen = trail.comparing && !*slot;
+        if (!trail.comparing)
+            *slot = hash;
+    }
+    if (seen) {
+        trail.last = *t;
+        trail.who = sim_who(t->access.block, t->access.thread);
+    }
+}
+
+static void follow(size_t element)
+{
+    const struct upload *u = input.upload;
+    trail.stores = sim_zeroed(STORES, sizeof *trail.stores);
+    trail.element = u->region->base + u->offset + element * input.size;
+    trail.last.region = NULL;
+    trail.comparing = false;
+    sim_watch_stores = FOR_EXPLAINING;
+    sim_replay(EVERY_BLOCK);
+    trail.comparing = true;
+    for (unsigned probe = 0;
+         probe < 2 && !(trail.last.region && trail.last.access.operation != READ); probe++)
+        has_effect(&element, 1, probe, EVERY_BLOCK);
+    sim_watch_stores = 0;
+    free(trail.stores);
+}
+
+static void report_lost(void)
+{
+    const struct upload *u = input.upload;
+    size_t count = 0, first = 0;
+    for (size_t i = input.count; i-- > 0;) {
+        count += input.lost[i];
+        first = input.lost[i] ? i : first;
+    }
+    // Zeros at the end are padding.
+    if (!count || is_zero(input.original + first * input.size, (input.count - first) * input.size))
+        return;
+    follow(first);
+    const struct touch *t = &trail.last;
+    const size_t base = u->offset / input.size;
+    const bool stored = t->region && t->access.operation != READ;
+    char place[512];
+    if (stored)
+        snprintf(place, sizeof place,
+                 "Element %zu gets as far as %s, which %s writes here. Look for the step that "
+                 "should take it from there.",
+                 base + first, sim_place(t->region, t->address, t->bytes).text, trail.who.text);
+    else if (t->region)
+        snprintf(place, sizeof place,
+                 "Element %zu is read here, by %s, and never stored. Look for an = that should be "
+                 "+=, or a shuffle that leaves a lane out.",
+                 base + first, trail.who.text);
+    else
+        snprintf(place, sizeof place,
+                 "No thread reads element %zu. Check the size of the grid, the loop's bounds and "
+                 "its stride.",
+                 base + first);
+    if (sim_fault(LOST_INPUT, WARNING, t->region ? t->access.site : u->launch_site))
+        sim_explain(place,
+                    "%zu of the %zu elements of %s %s no influence on what the host gets back: %s",
+                    count, input.count, u->region->name, count == 1 ? "has" : "have",
+                    sim_pattern(input.lost, input.count, base).text);
+}
+
+// A buffer from a void ** has no type, so the narrowest access to it stands in.
+static size_t element_size(const struct region *r)
+{
+    return r->element ? r->element : r->shadow->shift < 4 ? (size_t)1 << r->shadow->shift : 4;
+}
+
+// Only a reduction must use every input: a scan or a stencil may rightly leave some out.
+static bool is_input(const struct upload *u)
+{
+    const size_t size = element_size(u->region);
+    return u->site && u->launch_site && size <= WIDEST && u->bytes / size >= LEAST_ELEMENTS &&
+           (sim_observed_bytes < u->region->bytes - size) && !is_zero(u->data, u->bytes);
+}
+
+static bool is_sent_again(const struct upload *u)
+{
+    for (const struct upload *later = u->next; later; later = later->next)
+        if (later->region == u->region && later->offset == u->offset && later->bytes == u->bytes &&
+            later->launch_site && !memcmp(later->data, u->data, u->bytes))
+            return true;
+    return false;
+}
+
+static void give_up(const char *why)
+{
+    fprintf(stderr, "simulator: --explain %s\n", why);
+}
+
+void sim_find_lost_inputs(void)
+{
+    const char *too_large =
+        "would take too long here: try a smaller n, such as 5000, or fewer blocks or repeats.";
+    if (sim_totals.crashes || !sim_log_is_whole()) {
+        give_up(sim_totals.crashes ? "needs kernels that run to their end: mend the fault first."
+                                   : too_large);
+        return;
+    }
+    size_t elements = 0;
+    for (const struct upload *u = sim_uploads; u; u = u->next)
+        if (is_input(u) && !is_sent_again(u))
+            elements += u->bytes / element_size(u->region);
+    if (!elements || !sim_observed_bytes) {
+        give_up(
+            "found no reduction: no input that the kernels turn into fewer results for the host.");
+        return;
+    }
+    baseline = sim_replay(NO_BLOCK);
+    const clock_t start = clock();
+    deadline = start + MOST_SECONDS * CLOCKS_PER_SEC;
+    if (sim_replay(NO_BLOCK) != baseline) {
+        give_up("needs results that are the same on every run.");
+        return;
+    }
+    if ((double)(clock() - start) * (double)elements > 2.0 * MOST_SECONDS * CLOCKS_PER_SEC)
+        deadline = start;
+    for (struct upload *u = sim_uploads; u && in_time(); u = u->next) {
+        if (!is_input(u) || is_sent_again(u))
+            continue;
+        const size_t size = element_size(u->region), count = u->bytes / size;
+        input = (struct input){
+            u, size, count, sim_zeroed(u->bytes, 1), NULL, sim_zeroed(count, sizeof(bool)), 0};
+        memcpy(input.original, u->data, u->bytes);
+        find_lost();
+        if (in_time())
+            report_lost();
+        free(input.original);
+        free(input.lost);
+    }
+    if (!in_time())
+        give_up(too_large);
+}

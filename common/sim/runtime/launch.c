@@ -1,0 +1,189 @@
+// Checks a launch as a GPU would, runs it or repeats it, and adds up what it did.
+#define _GNU_SOURCE
+#include "counters.h"
+#include "explain.h"
+#include "races.h"
+#include "repeats.h"
+#include "report.h"
+#include "schedule.h"
+#include "streams.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+static cudaError_t rejection; // found only when the first thread enters the kernel
+static uint64_t all_blocks, checked_blocks;
+
+static double volume(struct sim_dim d)
+{
+    return (double)d.x * d.y * d.z;
+}
+
+static cudaError_t reject(cudaError_t error, const char *why, const char *cure)
+{
+    const struct sim_launch *l = &sim_grid.launch;
+    if (sim_fault(BAD_LAUNCH, ERROR, sim_grid.site))
+        sim_explain(
+            cure,
+            "a launch of %s blocks of %s threads, with %zu bytes of dynamic shared memory, %s",
+            sim_shape(l->grid).text, sim_shape(l->block).text, l->shared_bytes, why);
+    return sim_set_error(error);
+}
+
+static cudaError_t check_shape(const struct sim_launch *l)
+{
+    const cudaError_t invalid = cudaErrorInvalidValue;
+    if (volume(l->grid) == 0 || volume(l->block) == 0)
+        return reject(invalid, "is empty",
+                      "Round the number of blocks up, and skip the launch when there is no work.");
+    if (volume(l->block) > (double)MOST_THREADS || l->block.z > 64)
+        return reject(invalid, "does not run: a block has at most 1024 threads, 64 along z",
+                      "Use a fixed block size, and let each thread loop over its share.");
+    if (l->grid.x > INT32_MAX || l->grid.y > 65535 || l->grid.z > 65535)
+        return reject(
+            invalid,
+            "does not run: a grid has at most 2^31 - 1 blocks along x, 65535 along y and z",
+            "Put the long side along x, or let each block loop over its share.");
+    const int most = sim_sampling == EVERY_BLOCK ? 28 : 31;
+    const double threads = volume(l->grid) * volume(l->block);
+    if (threads <= (double)(1ul << most) || l->cooperative)
+        return cudaSuccess;
+    if (sim_fault(LIMIT, ERROR, sim_grid.site))
+        sim_explain(most == 28 ? "Use a smaller problem, or SIMFLAGS=--quick, which takes 2^31."
+                               : "Use a smaller problem.",
+                    "a launch of %.0f threads is more than the simulator's 2^%d", threads, most);
+    sim_stop_at_limit();
+    return sim_set_error(cudaErrorLaunchOutOfResources);
+}
+
+static cudaError_t check_kernel(const struct kernel *kernel, unsigned most_threads)
+{
+    const struct sim_launch *l = &sim_grid.launch;
+    if (sim_grid.threads > most_threads)
+        return reject(cudaErrorInvalidValue,
+                      "does not run: the kernel's __launch_bounds__ allow fewer threads",
+                      "Use a smaller block, or raise the bound.");
+    if (l->shared_bytes > sim_most_dynamic_bytes(kernel))
+        return reject(
+            cudaErrorInvalidValue, "does not run: that is more than a block may have",
+            "The third launch parameter is for one block, which has 48 KiB, its static "
+            "arrays included, unless cudaFuncSetAttribute asks for more for this kernel.");
+    sim_grid.capacity =
+        sim_sms() * sim_blocks_per_sm(sim_grid.threads, kernel->static_bytes + l->shared_bytes);
+    if (l->cooperative && volume(l->grid) > sim_grid.capacity)
+        return reject(
+            cudaErrorCooperativeLaunchTooLarge,
+            "cannot be cooperative: the blocks do not all fit at once",
+            "Size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor and the SM count.");
+    sim_prepare_shared(kernel->dynamic_bytes < 0 ? SIM_STATIC_SHARED_BYTES : MOST_SHARED_BYTES);
+    return cudaSuccess;
+}
+
+void sim_enter_kernel(const char *name, unsigned most_threads)
+{
+    sim_device_thread(CALLER);
+    if (sim_grid.kernel)
+        return;
+    sim_grid.kernel = name;
+    rejection = check_kernel(sim_kernel_around(CALLER), most_threads);
+    if (rejection)
+        sim_abandon(cudaSuccess);
+}
+
+static struct effects simulate(void)
+{
+    const uint64_t errors = sim_totals.errors;
+    sim_update_twins();
+    if (!sim_run_grid()) {
+        sim_drop_requests();
+        sim_grid.unrepeatable = true;
+    }
+    sim_report_suspects();
+    sim_report_stale_read();
+    sim_forget_locals();
+    struct effects effects = {.errors = sim_totals.errors - errors, .checked = sim_grid.checked};
+    effects.sites = sim_take_counts(&effects.site_count);
+    return effects;
+}
+
+static void run(void)
+{
+    struct effects effects;
+    if (sim_repeat_launch(&effects)) {
+        sim_totals.errors += effects.errors;
+        sim_add_counts(effects.sites, effects.site_count);
+    } else {
+        effects = simulate();
+        sim_add_counts(effects.sites, effects.site_count);
+        sim_close_footprint();
+        sim_remember_launch(&effects);
+    }
+    all_blocks += sim_grid.blocks;
+    checked_blocks += effects.checked;
+    sim_enqueue(sim_grid.launch.stream, sim_grid.site, true);
+    for (struct region *r = sim_touched; r; r = r->next_touched)
+        for (enum operation operation = READ; operation <= ATOMIC; operation++)
+            sim_use(r, operation, r->footprint.spans[operation]);
+    sim_log_launch();
+    sim_forget_footprint();
+}
+
+int sim_launch_from(site_t site, const struct sim_launch *launch)
+{
+    if (gettid() != getpid()) {
+        fputs("error: unsupported: the simulator does not have launches from other host threads\n",
+              stderr);
+        _exit(2);
+    }
+    if (sim_sticky_error())
+        return (int)sim_sticky_error();
+    sim_grid = (struct grid){
+        .launch = *launch, .site = site, .capacity = 1, .serial = sim_grid.serial + 1};
+    const cudaError_t error = check_shape(launch);
+    if (error)
+        return (int)error;
+    for (size_t i = 0; i < launch->word_count; i++)
+        if (sim_is_hidden(as_pointer(launch->words[i]), site))
+            sim_set_sticky_error(cudaErrorIllegalAddress);
+    if (sim_sticky_error())
+        return cudaSuccess;
+    gridDim = launch->grid;
+    blockDim = launch->block;
+    sim_grid.blocks = (uint32_t)volume(gridDim);
+    sim_grid.threads = (unsigned)volume(blockDim);
+    sim_totals.launches++;
+    if (sim_grid.blocks > sim_totals.most_blocks) {
+        sim_totals.most_blocks = sim_grid.blocks;
+        sim_totals.block_size = sim_grid.threads;
+    }
+    rejection = cudaSuccess;
+    run();
+    return (int)rejection;
+}
+
+int sim_launch(const struct sim_launch *launch)
+{
+    return sim_launch_from(CALLER, launch);
+}
+
+bool sim_is_cooperative(void)
+{
+    return sim_grid.launch.cooperative;
+}
+
+void sim_report_sample(void)
+{
+    if (checked_blocks < all_blocks)
+        fprintf(stderr,
+                "simulator: --quick checked %" PRIu64 " of %" PRIu64
+                " blocks, the first and last of each "
+                "launch among them. It computed the others, but did not check them for races or "
+                "reads of unwritten memory, and did not count them.\n",
+                checked_blocks, all_blocks);
+    else
+        fputs("simulator: --quick checked every block.\n", stderr);
+    if (sim_races_cut_short)
+        fputs("simulator: in a long launch, --quick did not check global memory for races after "
+              "the first 2^24 accesses.\n",
+              stderr);
+}

@@ -1,0 +1,267 @@
+// Remembers launches, so that a timing loop costs little more than its first trip.
+//
+// A launch is a repeat if it has the same kernel, shape and arguments, and each buffer whose old
+// contents it read has the same hash as then. A buffer that is an argument may be a new one of the
+// same size, since programs often allocate inside the loop.
+#include "repeats.h"
+#include "report.h"
+
+#include <stdlib.h>
+
+enum { MOST_LAUNCHES = 1024, MOST_TEXT = 1 << 16, HASHED_PER_ACCESS = 64 };
+static const size_t MOST_SAVED = (size_t)512 << 20;
+
+// One buffer that a remembered launch touched.
+struct part {
+    struct region *region;
+    uint64_t id;
+    size_t word; // the first argument that points into it, or else the number of words
+    struct footprint footprint;
+    uint64_t hash_after;
+    unsigned char *saved; // the changed span, and then its bits of `fresh`; NULL if too large
+};
+
+static struct record {
+    uint64_t key, places; // of the launch wherever its buffers are; and of where they were
+    bool movable;
+    struct part *parts;
+    size_t part_count, saved_bytes;
+    struct effects effects;
+    uint64_t work;
+    char *text;
+    size_t text_length;
+} records[MOST_LAUNCHES], current;
+
+static size_t next_record, saved_bytes;
+
+// Hashing a large buffer for each of many small launches would cost more than it could save, so it
+// is paid for by allocations, copies and simulated work.
+static uint64_t credit;
+
+void sim_allow_hashing(size_t bytes)
+{
+    credit += bytes;
+}
+
+uint64_t sim_hash_bytes(uint64_t hash, const void *data, size_t bytes, bool *holds_pointers)
+{
+    uint64_t chains[4] = {0}, words[4] = {0}; // four at a time, as a CPU can
+    const uint64_t arena = (uintptr_t)sim_arena, size = sim_arena_bytes;
+    bool any = false;
+    for (size_t done = 0; done < bytes; done += sizeof words) {
+        if (bytes - done >= sizeof words)
+            memcpy(words, (const char *)data + done, sizeof words);
+        else
+            memcpy(words, (const char *)data + done, bytes - done);
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            chains[i] = mix(chains[i] + 1, words[i]);
+            any |= words[i] - arena < size;
+        }
+    }
+    if (holds_pointers)
+        *holds_pointers = any;
+    for (int i = 0; i < 4; i++)
+        hash = mix(mix(hash, chains[i]), bytes);
+    return hash ? hash : 1;
+}
+
+// 0 if there is no credit for it. The host can change managed and pinned memory unseen.
+static uint64_t hash_of(struct region *r)
+{
+    if (r->hash && !sim_host_may_touch(r))
+        return r->hash;
+    if (credit < r->bytes)
+        return r->hash = 0;
+    credit -= r->bytes;
+    if (sim_is_written(r, 0, r->bytes))
+        sim_mark_written(r, r->base, r->bytes); // which drops the map
+    r->hash = sim_hash_bytes(0, r->base, r->bytes, &r->holds_pointers);
+    if (r->shadow->written)
+        r->hash = sim_hash_bytes(r->hash, r->shadow->written, (r->bytes + 7) / 8, NULL);
+    return r->hash;
+}
+
+uint64_t sim_hash_before_launch(struct region *r)
+{
+    const uint64_t hash = sim_grid.unrepeatable ? 0 : hash_of(r);
+    current.movable &= !r->holds_pointers;
+    return hash;
+}
+
+// The buffer that an argument points into, if another like it would do as well.
+static struct region *argument(size_t word)
+{
+    const struct sim_launch *l = &sim_grid.launch;
+    struct region *r = word < l->word_count ? sim_region_at(as_pointer(l->words[word])) : NULL;
+    return r && !r->freed && !r->is_variable ? r : NULL;
+}
+
+static size_t first_word_for(const struct region *r)
+{
+    size_t word = 0;
+    while (word < sim_grid.launch.word_count && argument(word) != r)
+        word++;
+    return word;
+}
+
+static void describe_launch(void)
+{
+    const struct sim_launch *l = &sim_grid.launch;
+    const uint64_t shape[] = {(uintptr_t)l->body, l->grid.x,       l->grid.y,
+                              l->grid.z,          l->block.x,      l->block.y,
+                              l->block.z,         l->shared_bytes, l->cooperative};
+    current = (struct record){.key = sim_hash_bytes(0, shape, sizeof shape, NULL), .movable = true};
+    for (size_t i = 0; i < l->word_count; i++) {
+        const struct region *r = argument(i);
+        const uint64_t word[] = {r ? l->words[i] - (uintptr_t)r->base : l->words[i],
+                                 r ? r->bytes : 0, r ? r->element : 0, r ? r->space : 0,
+                                 r ? first_word_for(r) : 0};
+        current.key = sim_hash_bytes(current.key, word, sizeof word, NULL);
+        current.places = mix(current.places, r ? r->id : 0);
+    }
+}
+
+static struct region *region_of(const struct part *p)
+{
+    if (argument(p->word))
+        return argument(p->word);
+    return p->region->id == p->id && !p->region->freed ? p->region : NULL;
+}
+
+// Each buffer is hashed once, however many records are tried.
+static uint64_t hash_now(struct region *r)
+{
+    if (r->last_launch != sim_grid.serial)
+        sim_first_touch(r);
+    return r->footprint.hash;
+}
+
+static bool matches(const struct record *record)
+{
+    if (record->key != current.key || (record->places != current.places && !record->movable))
+        return false;
+    for (const struct part *p = record->parts; p < record->parts + record->part_count; p++) {
+        struct region *r = region_of(p);
+        if (!r || (p->footprint.reads_old && hash_now(r) != p->footprint.hash))
+            return false;
+        if (sim_changed_span(&p->footprint).end && !p->saved && hash_now(r) != p->hash_after)
+            return false;
+    }
+    return true;
+}
+
+static void restore(struct region *r, const struct part *p)
+{
+    const struct span span = sim_changed_span(&p->footprint);
+    const size_t bytes = span.end - span.first;
+    const unsigned char *mask = p->saved + bytes;
+    for (size_t i = 0; i < bytes; i += 8) {
+        char *to = r->base + span.first + i;
+        if (mask[i / 8] == 0xff)
+            memcpy(to, p->saved + i, 8);
+        else
+            FOR_EACH_LANE(byte, mask[i / 8])
+                to[byte] = (char)p->saved[i + byte];
+        if (r->shadow->written)
+            r->shadow->written[(span.first + i) / 8] |= mask[i / 8];
+    }
+    r->hash = 0;
+}
+
+bool sim_repeat_launch(struct effects *effects)
+{
+    sim_grid.unrepeatable = sim_has_harness || sim_options.trace;
+    if (sim_grid.unrepeatable)
+        return false;
+    describe_launch();
+    const struct record *record = records;
+    while (record < records + MOST_LAUNCHES && !matches(record))
+        record++;
+    if (record == records + MOST_LAUNCHES)
+        return false;
+    for (const struct part *p = record->parts; p < record->parts + record->part_count; p++) {
+        struct region *r = region_of(p);
+        if (hash_now(r) != p->hash_after && p->saved)
+            restore(r, p);
+        r->footprint = p->footprint;
+    }
+    if (record->text)
+        sim_print(record->text, record->text_length);
+    credit += HASHED_PER_ACCESS * record->work;
+    *effects = record->effects;
+    return true;
+}
+
+void sim_remember_text(const char *text, size_t length)
+{
+    sim_grid.unrepeatable |= current.text_length + length > MOST_TEXT;
+    if (sim_grid.unrepeatable)
+        return;
+    if (!current.text)
+        current.text = sim_zeroed(MOST_TEXT, 1);
+    memcpy(current.text + current.text_length, text, length);
+    current.text_length += length;
+    current.movable &= !strstr(text, "0x"); // it may be an address
+}
+
+static void forget(struct record *record)
+{
+    for (size_t i = 0; i < record->part_count; i++)
+        free(record->parts[i].saved);
+    free(record->parts);
+    free(record->effects.sites);
+    free(record->text);
+    saved_bytes -= record->saved_bytes;
+    *record = (struct record){0};
+}
+
+void sim_forget_launches(void)
+{
+    for (size_t i = 0; i < MOST_LAUNCHES; i++)
+        if (records[i].key)
+            forget(&records[i]);
+}
+
+static void save(struct part *p, const struct region *r)
+{
+    const struct span span = sim_changed_span(&r->footprint);
+    const size_t bytes = span.end - span.first, size = bytes + (bytes + 7) / 8;
+    if (!bytes || current.saved_bytes + size > MOST_SAVED)
+        return;
+    for (size_t i = 0; i < MOST_LAUNCHES && saved_bytes + size > MOST_SAVED; i++)
+        forget(&records[(next_record + i) % MOST_LAUNCHES]); // the oldest first
+    p->saved = sim_zeroed(size, 1);
+    memcpy(p->saved, r->base + span.first, bytes);
+    memcpy(p->saved + bytes, r->fresh + span.first / 8, size - bytes);
+    current.saved_bytes += size;
+    saved_bytes += size;
+}
+
+void sim_remember_launch(const struct effects *effects)
+{
+    size_t count = 0;
+    current.effects = *effects;
+    current.work = sim_grid.checked_work + sim_grid.unchecked_work;
+    credit += HASHED_PER_ACCESS * current.work;
+    for (struct region *r = sim_touched; r; r = r->next_touched)
+        count++;
+    current.parts = sim_zeroed(count, sizeof *current.parts);
+    for (struct region *r = sim_touched; r && !sim_grid.unrepeatable; r = r->next_touched) {
+        struct part *p = &current.parts[current.part_count++];
+        *p = (struct part){
+            r, r->id, first_word_for(r), r->footprint, r->hash ? r->hash : hash_of(r), NULL};
+        current.movable &= !r->holds_pointers;
+        sim_grid.unrepeatable = !p->hash_after || (r->footprint.reads_old && !r->footprint.hash);
+        if (!sim_grid.unrepeatable)
+            save(p, r);
+    }
+    if (sim_grid.unrepeatable) {
+        forget(&current);
+        return;
+    }
+    forget(&records[next_record]);
+    records[next_record] = current;
+    next_record = (next_record + 1) % MOST_LAUNCHES;
+    current = (struct record){0};
+}

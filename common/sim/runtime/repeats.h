@@ -1,0 +1,25 @@
+// A launch that repeats an earlier one on the same data is not simulated again.
+#ifndef SIM_REPEATS_H
+#define SIM_REPEATS_H
+
+#include "counters.h"
+
+// What a launch did, apart from changing memory and printing.
+struct effects {
+    struct site_counts *sites;
+    size_t site_count;
+    uint64_t errors;
+    uint32_t checked; // blocks
+};
+
+// If sim_grid is a repeat, this gives memory and the footprint what the launch would have.
+bool sim_repeat_launch(struct effects *effects);
+void sim_remember_launch(const struct effects *effects); // and takes over its `sites`
+void sim_remember_text(const char *text, size_t length); // that the launch prints
+void sim_forget_launches(void);
+
+uint64_t sim_hash_before_launch(struct region *region); // 0 if the launch will not be remembered
+void sim_allow_hashing(size_t bytes);
+uint64_t sim_hash_bytes(uint64_t hash, const void *data, size_t bytes, bool *holds_pointers);
+
+#endif

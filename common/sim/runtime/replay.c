@@ -1,0 +1,169 @@
+// Logs the copies, fills and launches of a program, and what its host code got back.
+#include "explain.h"
+#include "repeats.h"
+#include "report.h"
+#include "schedule.h"
+#include "streams.h"
+
+static const size_t MOST_LOGGED_BYTES = 64 << 20;
+
+static struct entry {
+    enum { UPLOAD, MOVE, FILL, LAUNCH, OBSERVE } kind;
+    char *to;
+    const char *from;
+    size_t bytes;
+    int value;
+    site_t site;
+    struct sim_launch launch;
+} * entries;
+static size_t count, capacity, logged_bytes;
+
+bool sim_logging, sim_replaying;
+struct upload *sim_uploads;
+static struct upload **end_of_uploads = &sim_uploads;
+size_t sim_observed_bytes;
+
+bool sim_log_is_whole(void)
+{
+    return logged_bytes <= MOST_LOGGED_BYTES;
+}
+
+static bool is_open(void)
+{
+    return sim_logging && !sim_replaying && sim_log_is_whole();
+}
+
+static void add(struct entry entry)
+{
+    entries = sim_grow(entries, &capacity, count + 1, sizeof *entries);
+    entries[count++] = entry;
+    logged_bytes += sizeof entry;
+}
+
+static void *kept(const void *data, size_t bytes)
+{
+    logged_bytes += bytes;
+    return memcpy(sim_zeroed(bytes, 1), data, bytes);
+}
+
+static void upload(struct region *r, size_t offset, const char *from, size_t bytes, site_t site)
+{
+    struct upload *u = sim_zeroed(1, sizeof *u);
+    *u = (struct upload){r, offset, bytes, kept(from, bytes), site, 0, NULL};
+    *end_of_uploads = u;
+    end_of_uploads = &u->next;
+    add((struct entry){UPLOAD, r->base + offset, (const char *)u->data, bytes, .site = 0});
+}
+
+static void observe(const char *from, size_t bytes)
+{
+    struct entry *last = &entries[count - 1]; // there is one: the allocation
+    if (last->kind == OBSERVE && last->from <= from && from <= last->from + last->bytes) {
+        if (last->from + last->bytes < from + bytes)
+            last->bytes = (size_t)(from + bytes - last->from);
+    } else {
+        add((struct entry){OBSERVE, .from = from, .bytes = bytes});
+    }
+    if (sim_observed_bytes < entries[count - 1].bytes)
+        sim_observed_bytes = entries[count - 1].bytes;
+}
+
+void sim_log_fill(char *to, int value, size_t bytes)
+{
+    if (is_open())
+        add((struct entry){FILL, to, .bytes = bytes, .value = value});
+}
+
+void sim_log_allocation(struct region *r)
+{
+    sim_log_fill(r->base, 0xff, r->bytes);
+    if (sim_host_may_touch(r))
+        widen(&r->host_wrote, 0, r->bytes); // perhaps unseen
+}
+
+void sim_log_host_access(struct region *r, size_t offset, size_t bytes, enum operation operation)
+{
+    if (operation == WRITE)
+        widen(&r->host_wrote, offset, bytes);
+    else if (r->first_write && is_open())
+        observe(r->base + offset, bytes);
+}
+
+void sim_log_first_touch(struct region *r)
+{
+    const struct span s = r->host_wrote;
+    if (s.end && is_open())
+        upload(r, s.first, r->base + s.first, s.end - s.first, sim_grid.site);
+    r->host_wrote = (struct span){0};
+}
+
+void sim_log_copy(char *to, const char *from, size_t bytes, site_t site)
+{
+    struct region *target = sim_region_at(to), *source = sim_region_at(from);
+    if (!is_open())
+        return;
+    const bool from_device = source && (!sim_host_may_touch(source) || source->first_write);
+    const bool to_device = target && !sim_host_may_touch(target);
+    if (from_device && to_device) {
+        add((struct entry){MOVE, to, from, bytes, .site = 0});
+        target->first_write = target->first_write ? target->first_write : source->first_write;
+        return;
+    }
+    if (from_device && source->first_write)
+        observe(from, bytes);
+    if (to_device)
+        upload(target, (size_t)(to - target->base), from, bytes, site);
+    else if (target)
+        widen(&target->host_wrote, (size_t)(to - target->base), bytes);
+}
+
+void sim_log_launch(void)
+{
+    if (!is_open())
+        return;
+    struct sim_launch l = sim_grid.launch;
+    l.closure = kept(l.closure, l.closure_bytes);
+    l.words = kept(l.words, l.word_count * sizeof *l.words);
+    add((struct entry){LAUNCH, .site = sim_grid.site, .launch = l});
+    for (struct upload *u = sim_uploads; u; u = u->next)
+        if (!u->launch_site && u->region->last_launch == sim_grid.serial &&
+            u->region->footprint.reads_old)
+            u->launch_site = sim_grid.site;
+}
+
+static void redo(const struct entry *e, uint64_t *hash)
+{
+    struct region *target = sim_region_at(e->to);
+    if (e->kind == LAUNCH) {
+        sim_launch_from(e->site, &e->launch);
+        sim_host_waits(NULL);
+    } else if (e->kind == OBSERVE) {
+        *hash = sim_hash_bytes(*hash, e->from, e->bytes, NULL);
+    } else if (target) {
+        target->freed = false;
+        if (e->kind == FILL)
+            memset(e->to, e->value, e->bytes);
+        else
+            memmove(e->to, e->from, e->bytes);
+        sim_mark_written(target, e->to, e->bytes);
+        sim_allow_hashing(4 * e->bytes);
+    }
+}
+
+uint64_t sim_replay(enum sampling sampling)
+{
+    const struct sim_counts totals = sim_totals;
+    const struct sim_settings options = sim_options;
+    sim_options = (struct sim_settings){.quiet = true, .reverse = options.reverse};
+    sim_sampling = sampling;
+    sim_replaying = true;
+    sim_clear_errors();
+    sim_forget_launches();
+    uint64_t hash = 1;
+    for (size_t i = 0; i < count && !sim_sticky_error(); i++)
+        redo(&entries[i], &hash);
+    sim_replaying = false;
+    sim_options = options;
+    sim_totals = totals;
+    return sim_sticky_error() ? 0 : hash;
+}

@@ -1,0 +1,193 @@
+// Finds work that uses memory before other work on it is known to be over.
+//
+// All work is done as soon as it is asked for. Vector clocks say what a GPU could have left undone.
+#include "streams.h"
+#include "report.h"
+
+enum { LEGACY = 0, PER_THREAD = 2, MOST_PENDING = 64 };
+
+// Work that the host has not waited for, and its use of one buffer.
+struct use {
+    unsigned stream;
+    uint64_t tick;
+    site_t site;
+    bool is_kernel;
+    enum operation operation;
+    struct span span;
+};
+
+static struct clock clocks[STREAMS], host;
+static bool blocks[STREAMS] = {[PER_THREAD] = true}; // it takes turns with the default stream
+static struct use current;
+
+// A handle is a number, and those up to PER_THREAD are CUDA's own.
+static unsigned index_of(cudaStream_t stream)
+{
+    return stream == cudaStreamLegacy ? LEGACY : (unsigned)((uintptr_t)stream % STREAMS);
+}
+
+cudaStream_t sim_new_stream(bool blocking)
+{
+    static uint64_t handle = PER_THREAD;
+    while (++handle % STREAMS <= PER_THREAD)
+        continue;
+    blocks[handle % STREAMS] |= blocking;
+    return (cudaStream_t)(void *)as_pointer(handle);
+}
+
+static void join(struct clock *to, const struct clock *from)
+{
+    for (int i = 0; i < STREAMS; i++)
+        if (to->of[i] < from->of[i])
+            to->of[i] = from->of[i];
+}
+
+struct clock sim_stream_clock(cudaStream_t stream)
+{
+    const unsigned s = index_of(stream);
+    join(&clocks[s], &host);
+    if (blocks[s])
+        join(&clocks[s], &clocks[LEGACY]);
+    for (int other = 0; s == LEGACY && other < STREAMS; other++)
+        if (blocks[other])
+            join(&clocks[s], &clocks[other]);
+    return clocks[s];
+}
+
+void sim_stream_waits(cudaStream_t stream, const struct clock *clock)
+{
+    join(&clocks[index_of(stream)], clock);
+}
+
+void sim_host_waits(const struct clock *clock)
+{
+    for (int i = 0; i < (clock ? 1 : STREAMS); i++)
+        join(&host, clock ? clock : &clocks[i]);
+}
+
+void sim_host_waits_for(cudaStream_t stream)
+{
+    const struct clock clock = sim_stream_clock(stream);
+    sim_host_waits(&clock);
+}
+
+bool sim_host_has_waited(const struct clock *clock)
+{
+    for (int i = 0; i < STREAMS; i++)
+        if (host.of[i] < clock->of[i])
+            return false;
+    return true;
+}
+
+void sim_enqueue(cudaStream_t stream, site_t site, bool is_kernel)
+{
+    const unsigned s = index_of(stream);
+    sim_stream_clock(stream);
+    current =
+        (struct use){.stream = s, .tick = ++clocks[s].of[s], .site = site, .is_kernel = is_kernel};
+}
+
+static size_t holes(struct span s)
+{
+    return s.used < s.end - s.first ? s.end - s.first - s.used : 0;
+}
+
+static bool contains(struct span s, size_t offset)
+{
+    return s.first <= offset && offset < s.end;
+}
+
+// Whether two spans must share a byte. They may interleave, as two columns of a matrix do.
+static bool must_meet(struct span a, struct span b)
+{
+    const size_t first = a.first > b.first ? a.first : b.first, end = a.end < b.end ? a.end : b.end;
+    if (first >= end)
+        return false;
+    return a.first == b.first || a.end == b.end || end - first > holes(a) + holes(b) ||
+           (!holes(a) && (contains(a, b.first) || contains(a, b.end - 1))) ||
+           (!holes(b) && (contains(b, a.first) || contains(b, a.end - 1)));
+}
+
+static bool conflict(enum operation a, enum operation b)
+{
+    return a == WRITE || a != b;
+}
+
+static void drop_finished(struct region *r)
+{
+    unsigned kept = 0;
+    for (unsigned i = 0; i < r->pending_count; i++)
+        if (r->pending[i].tick > host.of[r->pending[i].stream])
+            r->pending[kept++] = r->pending[i];
+    r->pending_count = kept;
+}
+
+static const char *name_of(const struct use *use)
+{
+    return use->is_kernel ? "kernel" : "copy or fill";
+}
+
+static const char *doing(const struct use *use)
+{
+    return use->operation == READ ? "reading" : "writing to";
+}
+
+static void report_between_streams(const struct region *r, const struct use *earlier)
+{
+    if (!sim_fault(RACE_STREAM, ERROR, current.site))
+        return;
+    sim_explain(
+        earlier->stream == LEGACY || current.stream == LEGACY
+            ? "A non-blocking stream and the default stream do not wait for each other: put "
+              "both in one stream, or call cudaStreamSynchronize between them."
+            : "Streams do not wait for each other: put both in one stream, or order them "
+              "with cudaEventRecord and cudaStreamWaitEvent.",
+        "this %s %s %s while a %s in another stream may still be %s it", name_of(&current),
+        sim_verb(current.operation), r->name, name_of(earlier), doing(earlier));
+    sim_note(earlier->site, "that %s is here", name_of(earlier));
+}
+
+void sim_use(struct region *r, enum operation operation, struct span span)
+{
+    if (!span.end)
+        return;
+    current.operation = operation;
+    current.span = span;
+    drop_finished(r);
+    if (!r->pending)
+        r->pending = sim_zeroed(MOST_PENDING, sizeof *r->pending);
+    struct use *end = r->pending + r->pending_count, *place = end;
+    for (struct use *u = r->pending; u < end; u++) {
+        if (u->tick > clocks[current.stream].of[u->stream] && conflict(u->operation, operation) &&
+            must_meet(u->span, span))
+            report_between_streams(r, u);
+        if (u->stream == current.stream && u->operation == operation &&
+            u->span.first == span.first && u->span.end == span.end)
+            place = u;
+    }
+    if (place == r->pending + MOST_PENDING)
+        place = &r->pending[current.tick % MOST_PENDING];
+    r->pending_count += place == end;
+    *place = current;
+}
+
+void sim_host_use(struct region *r, enum operation operation, struct span span, site_t site)
+{
+    drop_finished(r);
+    for (const struct use *u = r->pending; u < r->pending + r->pending_count; u++) {
+        // A program without streams has no reason to use any part of a buffer that a kernel writes.
+        const bool plain = u->is_kernel && u->stream == LEGACY;
+        if (!conflict(u->operation, operation) ||
+            !(must_meet(u->span, span) || (plain && u->operation != READ)) ||
+            !sim_fault(plain ? RACE_GLOBAL : RACE_STREAM, ERROR, site))
+            continue;
+        sim_explain(
+            plain
+                ? "A launch returns before the kernel has run: call cudaDeviceSynchronize() first."
+                : "Work in a stream is only queued: first call cudaStreamSynchronize for that "
+                  "stream, or cudaEventSynchronize for an event recorded after the work.",
+            "host code %s %s while a %s may still be %s %s", sim_verb(operation),
+            sim_place(r, r->base + span.first, span.used).text, name_of(u), doing(u), r->name);
+        sim_note(u->site, "that %s is here", name_of(u));
+    }
+}
