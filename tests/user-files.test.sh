@@ -31,7 +31,8 @@ check 'BUILD=.' leaves_no_trace . host/common/harness/plan.o
 quick BUILD=. exercises/02-any-block/kernel.cu >"$log" && quick BUILD=. clean >"$log"
 check 'an exercise that was started there stays' test -s exercises/02-any-block/kernel.cu
 own "$tmp/unused/host/flags" "$tmp/unused/sim/program" && quick BUILD="$tmp/unused" clean >"$log"
-check 'a name is not enough to remove a file' still_there "$tmp/unused/host/flags" "$tmp/unused/sim/program"
+expect "a file with the name of a built one is not built over" 2 'host/flags is in the way' quick BUILD="$tmp/unused" "$tmp/unused/host/flags"
+check 'and clean does not remove it' still_there "$tmp/unused/host/flags" "$tmp/unused/sim/program"
 expect 'an empty BUILD is refused' 2 'must name one folder' quick BUILD= clean
 expect 'and so are two' 2 'must name one folder' quick BUILD='docs steps' clean
 
@@ -81,6 +82,6 @@ else
     skip 'make dist in a git checkout' 'no git'
 fi
 expect 'it names what it left out' 0 '^    docs/notes.md$' quick dist
-cp -R steps/06-shuffle steps/40-new && cp -R exercises/01-tail exercises/40-new && own steps/40-new/a.out
+cp -R steps/02-bounds-fix steps/40-new && cp -R exercises/01-tail exercises/40-new && own steps/40-new/a.out
 expect 'a wholly new step or exercise is packed' 0 '^README.md exercise.c hints.md start.cu README.md kernel.cu$' \
     env LC_ALL=C sh -c "make -s dist >/dev/null && tar -tzf build/*.tar.gz | sed -n 's|.*/40-new/||p' | xargs"
