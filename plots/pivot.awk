@@ -47,7 +47,10 @@ END {
     }
 }
 
+# Besides the CSV's columns there are "shape", for people to read, and "sides", for gnuplot.
 function field(name) {
+    if (name == "sides")
+        return $at["rows"] "x" $at["cols"]
     if (name != "shape")
         return $at[name]
     return ($at["rows"] == 1 ? "n = " : grouped($at["rows"]) " x ") grouped($at["cols"])

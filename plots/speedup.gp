@@ -4,7 +4,7 @@ eval canvas(860, 560)
 stats table using 'down' nooutput
 sizes = sprintf('%.0f %.0f', STATS_max < 2**14 ? STATS_max : 2**14, STATS_max)
 
-ideas = '"bounds fix" "sequential addressing" "unrolled warp" "many a thread" shuffle \
+ideas = '"bounds fix" "sequential addressing" "unrolled warp" "many per thread" shuffle \
     "single pass" "vector loads" "no fences"'
 step(k) = sprintf('step%02d', k)
 set ytics () scale 0

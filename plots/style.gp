@@ -26,9 +26,10 @@ has(name) = strstrt(names, '"'.name.'"') > 0
 pick(name, cublas, cub, slow, older, other) = name eq 'cublas' ? cublas : name eq 'cub' ? cub : \
     name eq 'baseline' || name eq 'serial' || name eq 'floor' ? slow : name eq rival ? older : other
 rival = ''
-colour(name) = pick(name, ORANGE, GREEN, GREY, PINK, BLUE)
-marker(name) = pick(name, 5, 9, 6, 13, 7)
+colour(name) = name eq 'cub-segmented' ? SKY : pick(name, ORANGE, GREEN, GREY, PINK, BLUE)
+marker(name) = name eq 'cub-segmented' ? 11 : pick(name, 5, 9, 6, 13, 7)
 caption(name) = name eq 'cublas' ? 'cuBLAS' : name eq 'cub' ? 'CUB' : \
+    name eq 'cub-segmented' ? 'CUB, segmented' : \
     name eq 'floor' ? 'read floor' : name[1:4] eq 'step' ? 'step '.name[5:] : name
 
 length_axis = "set logscale x 2; set xtics 1024, 4; set format x '2^{%L}'; set xlabel 'n (elements)'"
