@@ -199,7 +199,7 @@ function worded(how, value) {
     if (value == "")
         return "not timed"
     if (how == "over")
-        return unchanged ? "no measurable change" : rounded(value) "×"
+        return unchanged ? "no measurable change" : (value < 0.01 ? sprintf("%.3f", value) : rounded(value)) "×"
     if (how == "floor")
         return sprintf("%.0f%%", 100 * value)
     return how == "GB/s" ? grouped(sprintf("%.0f", value)) : shown(how, value)
