@@ -19,12 +19,16 @@ SIM_INLINE unsigned run_of_lanes(unsigned size)
 // A shuffle of a value of any type.
 template <class T> SIM_INLINE T from_lane(unsigned mask, T value, unsigned lane)
 {
-    unsigned long long words[(sizeof(T) + 7) / 8] = {};
-    __builtin_memcpy(words, (const void *)&value, sizeof value);
-    for (unsigned long long &word : words)
-        word = __shfl_sync(mask, word, (int)lane);
-    __builtin_memcpy((void *)&value, words, sizeof value);
-    return value;
+    if constexpr (std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8)) {
+        return shuffle(mask, value, lane, index_shuffle);
+    } else {
+        uint64_t words[(sizeof(T) + 7) / 8] = {};
+        __builtin_memcpy(words, (const void *)&value, sizeof value);
+        for (uint64_t &word : words)
+            word = shuffle(mask, word, lane, index_shuffle);
+        __builtin_memcpy((void *)&value, words, sizeof value);
+        return value;
+    }
 }
 
 // Room for values that no constructor has made, so that it may be __shared__ or in a union.
