@@ -33,9 +33,8 @@ set cblabel 'speedup' offset -3, 0
 set rmargin at screen 0.82
 set palette defined (0 RED, 1 ORANGE, 2 '#f7f7f7', 3 SKY, 4 BLUE)
 
-# Only the two extremes are labelled.
-note(ratio) = log(ratio) == STATS_min ? 'worst: '.digits(ratio) : \
-    log(ratio) == STATS_max ? 'best: '.digits(ratio) : ''
+set key top right Left reverse samplen 2
 plot table using (cols(strcol(1))):(rows(strcol(1))):(over(step)) with points pointtype 7 pointsize 1.5 palette, \
     '' skip 1 using (cols(strcol(1))):(rows(strcol(1))) with points pointtype 6 pointsize 1.5 linecolor rgb GREY, \
-    '' using (cols(strcol(1))):(rows(strcol(1))):(note(over(step))) with labels left offset 1.1, 0.05 font ',12'
+    '' using (cols(strcol(1))):(log(over(step)) == STATS_min ? rows(strcol(1)) : NaN) \
+        with points pointtype 4 pointsize 2 linewidth 1.5 linecolor '#000000' title 'the worst case'

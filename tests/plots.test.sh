@@ -25,6 +25,16 @@ check 'gives the same plot' cmp plots/windows/speedup.svg plots/h100/speedup.svg
 expect 'semicolons are named as the cause' 2 'with commas between' from semicolons 's/,/;/g'
 expect 'a set that is not there' 2 'make bench records them' plots/draw none
 
+# mapped SET SED-SCRIPT: draws a changed copy of the H100's columns-random.csv.
+mapped() {
+    mkdir "plots/data/$1" && sed -E "$2" plots/data/h100/columns-random.csv >"plots/data/$1/columns-random.csv" &&
+        plots/draw "$1"
+}
+check 'random shapes are mapped' mapped halved 's/^(step14,[0-9]+,[0-9]+),[0-9.]+/\1,2/; s/^(cublas,[0-9]+,[0-9]+),[0-9.]+/\1,1/'
+check 'with the ratio the right way up' grep -q '40 random shapes: geometric mean 0.50x, worst 0.50x' plots/halved/columns-random.svg
+check 'with no library' mapped alone '/^cublas/d'
+check 'there is no map' test ! -e plots/alone/columns-random.svg
+
 # Timings that users have kept.
 cp -R "$here/tests/plots/version-1" plots/data/
 check 'a set of version 1 is drawn' plots/draw version-1
