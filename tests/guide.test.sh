@@ -4,6 +4,14 @@
 
 check 'no page or picture is stale, and no link or anchor is dead' docs/guide/refresh/refresh check
 
+# shellcheck disable=SC2016 # an awk program
+check "every chapter folds the output that answers its prediction" awk '
+    FNR == 1 { is_asked = 0 }
+    /^## Predict|^\*\*Predict/ { is_asked = 1; asked++ }
+    /^<details>/ { is_asked = 0 }
+    is_asked && /^<!-- (run|table|pivot) / { print FILENAME ":" FNR; shown++ }
+    END { exit shown || !asked }' steps/*/README.md
+
 . tests/guide/copy.sh
 page=docs/page.md
 refresh() { docs/guide/refresh/refresh "$1" "${2:-$page}"; }
