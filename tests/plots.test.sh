@@ -4,6 +4,8 @@
 . tests/lib.sh
 have gnuplot || { skip 'the plots' 'no gnuplot' && exit; }
 here=$PWD
+make -s BUILD="$BUILD" "$BUILD/host/timings" && TIMINGS=$(realpath "$BUILD/host/timings") || exit
+export TIMINGS
 mkdir "$tmp/a copy" && tar -c --exclude=mine --exclude='*.svg' plots | tar -x -C "$tmp/a copy" && cd "$tmp/a copy" || exit
 
 check 'they are drawn' plots/draw
@@ -22,7 +24,25 @@ check 'its name stays text' grep -q 'Odd_GPU &lt;&amp;>' 'plots/my card/speedup.
 check 'and it has no plot of the libraries' test ! -e 'plots/my card/libraries.svg'
 check 'a CSV saved on Windows' from windows '1s/^/\xef\xbb\xbf/; s/$/\r/'
 check 'gives the same plot' cmp plots/windows/speedup.svg plots/h100/speedup.svg
-expect 'semicolons are named as the cause' 2 'with commas between' from semicolons 's/,/;/g'
+expect 'semicolons are named as the cause' 2 'dot.csv:1: .*with commas between' from semicolons 's/,/;/g'
+
+# saved_again SED-SCRIPT: what gnuplot is given for a changed copy of the H100's dot.csv.
+saved_again() { sed -E "$1" plots/data/h100/dot.csv >"$tmp/dot.csv" && "$TIMINGS" plot 'cols name median_us' "$tmp/dot.csv"; }
+saved_again '' >"$tmp/as-recorded"
+reads_the_same() { saved_again "$1" | cmp - "$tmp/as-recorded" && ! cmp -s "$tmp/dot.csv" plots/data/h100/dot.csv; }
+check 'commas in sizes' reads_the_same 's/,1024,/,"1,024",/; s/,1048576,/,"1,048,576",/; s/,8192,/,"8,192.00",/'
+check 'commas in long times' reads_the_same 's/,([0-9])([0-9]{3}\.[0-9]+)/,"\1,\2"/g'
+check 'every field in quotation marks' reads_the_same 's/[^,]+/"&"/g'
+check 'spaces, empty rows and empty columns' reads_the_same 's/,/ , /g; s/$/,,/; 3s/$/\n\n,,,/'
+expect 'a comma that may be a decimal point' 2 'dot.csv:3: "4,160" in column median_us' \
+    saved_again '3s/,1024,[^,]*/,1024,"4,160"/'
+expect 'a point that may mark thousands' 2 'dot.csv:2: "1.024" in column cols' saved_again 's/,1024,/,1.024,/'
+expect 'a size that has lost digits' 2 'dot.csv:[0-9]+: "2.68E\+08" .* lost' saved_again 's/,268435456,/,2.68E+08,/'
+expect 'a comma with no quotation marks' 2 'dot.csv:2: this line has' saved_again 's/,1024,/,1,024,/'
+expect 'a time that has become a date' 2 'dot.csv:4: "09-Dec" ' saved_again '4s/,1024,[^,]*/,1024,09-Dec/'
+expect 'a row of totals' 2 'dot.csv:3: this line names no GPU' saved_again '3s/^step02/Total/; 3s/NVIDIA[^,]*//'
+expect 'a missing column stops make plots' 2 'no column median_us' from renamed '1s/median_us/time/'
+rm -r plots/data/renamed plots/data/semicolons
 expect 'a set that is not there' 2 'make bench records them' plots/draw none
 
 # mapped SET SED-SCRIPT: draws a changed copy of the H100's columns-random.csv.
@@ -41,13 +61,6 @@ check 'a set of version 1 is drawn' plots/draw version-1
 expect 'whole' 0 '^accuracy-error bandwidth columns dot-block libraries row-scan speedup$' \
     sh -c 'ls plots/version-1 | sed s/.svg// | xargs'
 cp -R plots/version-1 "$tmp/drawn"
-
-for awk in original-awk mawk gawk; do
-    have $awk || { skip "the plots with $awk" "no $awk" && continue; }
-    mkdir "$tmp/$awk" && ln -s "$(command -v $awk)" "$tmp/$awk/awk" && rm -r plots/version-1
-    check "$awk draws them" env PATH="$tmp/$awk:$PATH" plots/draw version-1
-    check 'the same' diff -r "$tmp/drawn" plots/version-1
-done
 
 # Nothing of the user's is lost.
 expect 'a set as the shell completes it' 0 '^Drew plots/version-1/speedup.svg' plots/draw plots/data/version-1/

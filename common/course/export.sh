@@ -11,7 +11,8 @@ export_files() {
 # What building a step or an exercise takes. The rest of common/ is for authors and instructors.
 export_build() {
     export_files Makefile common
-    (cd "$out/common" && rm -r bench course exercise/derive make/bench.mk make/course.mk make/guide.mk make/test.mk &&
+    (cd "$out/common" && rm -r bench course exercise/derive timings make/bench.mk make/course.mk make/guide.mk \
+        make/test.mk make/timings.mk &&
         find peers -type f ! -name 'floor.*' -delete) || exit 2
 }
 

@@ -4,7 +4,7 @@
 
 PICTURE := $(HOST)/picture
 
-$(PICTURE): $(patsubst %.c,$(HOST)/%.o,$(wildcard common/picture/*.c))
+$(PICTURE): $(patsubst %.c,$(HOST)/%.o,$(wildcard common/picture/*.c common/words/*.c))
 	@$(CC) $^ -lm -o $@
 
 # As for `make sim`, the user's own text reaches the shell through the environment.

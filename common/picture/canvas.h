@@ -2,7 +2,7 @@
 #ifndef PICTURE_CANVAS_H
 #define PICTURE_CANVAS_H
 
-#include "words.h"
+#include "words/words.h"
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef PICTURE_OPTIONS_H
 #define PICTURE_OPTIONS_H
 
-#include "words.h"
+#include "words/words.h"
 
 #include <stdbool.h>
 

@@ -2,12 +2,12 @@
 #include "race.h"
 
 #include "floor.h"
+#include "harness/change.h"
 #include "harness/trial.h"
 #include "pool.h"
 #include "stopwatch.h"
 
 #include <err.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -180,6 +180,6 @@ void race(struct entry *entries, size_t count, const struct problem *problem,
 
 bool measurably_differ(const struct entry *x, const struct entry *y)
 {
-    const bool overlap = x->lower_us <= y->upper_us && y->lower_us <= x->upper_us;
-    return !overlap && fabs(x->median_us / y->median_us - 1) >= 0.01;
+    return is_measurable_change((struct spread){x->median_us, x->lower_us, x->upper_us},
+                                (struct spread){y->median_us, y->lower_us, y->upper_us});
 }

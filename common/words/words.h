@@ -1,6 +1,6 @@
-// Short pieces of text, passed by value, and the two ways in which the program gives up.
-#ifndef PICTURE_WORDS_H
-#define PICTURE_WORDS_H
+// For the programs that make the guide: short pieces of text, passed by value, and giving up.
+#ifndef WORDS_H
+#define WORDS_H
 
 #include <stddef.h>
 

@@ -1,5 +1,6 @@
 #include "words.h"
 
+#include <err.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,9 +36,7 @@ void die(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fputs("picture: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vwarnx(format, arguments);
     va_end(arguments);
     exit(2);
 }

@@ -1,0 +1,16 @@
+// What plots/draw asks for, on standard output.
+#ifndef TIMINGS_GNUPLOT_H
+#define TIMINGS_GNUPLOT_H
+
+#include "csv.h"
+
+// The name of the GPU, or nothing if there are no records.
+void print_gpu(const struct table *table);
+
+// `request` is "DOWN ACROSS VALUE [DATA]". Prints a row for each value of the column DOWN and a
+// column for each value of ACROSS, in the order that they first appear. The columns "down" and
+// "bytes" come first, and what was not measured is NaN. DATA keeps only the records whose kind of
+// data has that word in it.
+void print_plot_data(const struct table *table, const char *request);
+
+#endif

@@ -1,0 +1,35 @@
+// What a directive of the guide asks for, and which records it chooses. See docs/writing.md.
+#ifndef TIMINGS_REQUEST_H
+#define TIMINGS_REQUEST_H
+
+#include "csv.h"
+#include "words/words.h"
+
+enum summary { NO_SUMMARY, MEAN, LEAST, GREATEST };
+
+struct request {
+    const struct table *table;
+    struct strings asked;   // measures, or the columns of a pivot
+    struct strings *chosen; // for each column of the table, the values to keep; none means all
+    enum summary summary;
+};
+
+struct request request_read(const struct table *table, const char *text);
+void request_free(struct request *request);
+
+// Prints the message and the name of the file, and exits.
+_Noreturn void refuse(const struct request *request, struct words message);
+
+bool is_kept(const struct request *request, const struct record *record);
+
+// The record's values in those columns. Both lists have commas between their members.
+struct words key_of(const struct request *request, const struct record *record,
+                    const char *columns);
+
+// The values that the columns take: in the order that they were chosen, or else that of the file.
+struct strings keys_of(const struct request *request, const char *columns);
+
+// The record of NAME or NAME@COLUMN=VALUE at a shape, or NULL if it was not timed there.
+const struct record *record_of(const struct request *request, const char *name, const char *shape);
+
+#endif
