@@ -122,7 +122,8 @@ check 'a linked CSV is on the site' grep -q 'Toy GPU' "$site/plots-data-toy-dot.
 pdf_text() { pdftotext "$site/guide.pdf" - | tr '\n\f' '  '; }
 expect 'the PDF has an answer at the end of its chapter' 0 \
     'Answer A is at the end of the chapter.*Last words.*Answers.*Folded words.*Second' pdf_text
-expect 'and numbers its contents' 0 '^Second +4$' pdftotext -layout "$site/guide.pdf" -
+last_page=$(pdfinfo "$site/guide.pdf" | sed -n 's/^Pages: *//p')
+expect 'and numbers its contents' 0 "^Second +$last_page\$" pdftotext -layout "$site/guide.pdf" -
 visit "$site/a.html"
 check 'Next leads to the next page' holds '$(`[rel=next]`).href.endsWith(`/b.html`) && !$(`[rel=prev]`)'
 visit "$site/search.html?q=injected"

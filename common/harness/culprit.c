@@ -121,7 +121,7 @@ static struct text describe(const struct search *s, size_t element)
         snprintf(text.s, sizeof text.s, "%s is missing from the %s", name, sum ? "sum" : "result");
     else if (times == 2)
         snprintf(text.s, sizeof text.s, "%s is counted twice", name);
-    else if (times > 2 && times < MOST_ELEMENTS && times == round(times))
+    else if (times > 2 && times < (double)MOST_ELEMENTS && times == round(times))
         snprintf(text.s, sizeof text.s, "%s is counted %d times", name, (int)times);
     return text;
 }

@@ -249,7 +249,7 @@ void sim_find_lost_inputs(void)
         give_up("needs results that are the same on every run.");
         return;
     }
-    if ((double)(clock() - start) * (double)elements > 2.0 * MOST_SECONDS * CLOCKS_PER_SEC)
+    if ((double)(clock() - start) * (double)elements > 2.0 * (double)MOST_SECONDS * CLOCKS_PER_SEC)
         deadline = start;
     for (struct upload *u = sim_uploads; u && in_time(); u = u->next) {
         if (!is_input(u) || is_sent_again(u))

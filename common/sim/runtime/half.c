@@ -141,7 +141,7 @@ static void watch_for_stall(int fraction_bits, double total, bool changed, doubl
     if (changed || s->key != key)
         return;
     s->lost += (float)term;
-    if (++s->lost_terms >= LOST_TERMS && fabsf(s->lost) * LOST_PART > fabs(total) &&
+    if (++s->lost_terms >= LOST_TERMS && fabsf(s->lost) * (float)LOST_PART > fabs(total) &&
         sim_fault(HALF_SUM, WARNING, site))
         sim_explain("The terms are too small for the sum's few digits: add in a float, and convert "
                     "once at the end.",
