@@ -22,3 +22,27 @@ build "$tmp/long.cu"
 expect 'a very long loop is taken for endless' 1 'long.cu:4: error: no-progress' "$tmp/program" 1
 expect 'SIM_PATIENCE lets it finish' 0 '^counted 200000000$' env SIM_PATIENCE=2 "$tmp/program" 1
 expect 'the same work, shared among threads, finishes' 0 '^counted 2000000$' "$tmp/program" 100
+
+# One block in the middle, which --quick does not check, never ends.
+cat >"$tmp/middle.cu" <<'EOF'
+__global__ void k(int step) { for (volatile int i = 0; blockIdx.x == 9001 && i < 1; i += step) {} }
+int main() { k<<<20000, 32>>>(0); }
+EOF
+build_fast "$tmp/middle.cu"
+expect '--quick stops an endless loop too' 1 'middle.cu:2: error: no-progress: thread 0 of block 9001 ' \
+    env SIM_OPTIONS=--quick "$tmp/program"
+
+# Each block waits for the clock, so that the launch takes 4 s on any machine.
+cat >"$tmp/slow.cu" <<'EOF'
+__global__ void waits()
+{
+    while (clock64() < 4 * CLOCKS_PER_SEC / 100 * (blockIdx.x + 1ll))
+        for (int i = 0; i < 99999; i++) {}
+}
+int main() { waits<<<100, 1>>>(); }
+EOF
+build "$tmp/slow.cu"
+expect 'on a terminal, a long launch shows its progress' 0 \
+    'after 2 s, waits is at block [0-9]+ of 100, about [0-9]+ s more.* SIMFLAGS=--quick' \
+    script -qec "$tmp/program" /dev/null
+check 'and a script sees none of that' test -z "$("$tmp/program" 2>&1)"

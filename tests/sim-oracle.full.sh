@@ -12,3 +12,7 @@ build_oracle() {
 
 check 'the oracle builds' build_oracle
 expect 'the race detector agrees with vector clocks' 0 ': 0 disagreements$' "$tmp/oracle"
+
+check 'the oracle for streams builds' "${CC:-cc}" -std=c11 -O2 -Icommon tests/sim/oracle/streams.c \
+    "$BUILD/sim/libsim.a" -lm -o "$tmp/streams"
+expect 'streams and events order what plain sets say they do' 0 ': 0 disagreements$' "$tmp/streams"

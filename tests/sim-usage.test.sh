@@ -4,12 +4,6 @@
 
 sim() { make -s BUILD="$BUILD" sim "$@"; }
 
-# try TEXT builds and runs a program that is given as one line.
-try() {
-    printf '%s\n' "$1" >"$tmp/try.cu"
-    BUILD=$BUILD common/sim/run "$tmp/try.cu"
-}
-
 make -s BUILD="$BUILD" "$BUILD/on-sim/step01" || exit
 
 line=$(grep -n 'slots\[t\] += ' steps/01-*/kernel.cu | cut -d: -f1)
@@ -27,6 +21,12 @@ with "--trace '$tmp/a trace' --trace-block 1" >/dev/null
 expect "the trace has the chosen block's accesses" 0 \
     "^1 tree $(line_of load) 0 7 read global in 4 4 0:480 1:481 .* 31:511\$" cat "$tmp/a trace"
 expect 'the trace has barriers' 0 "^1 tree $(line_of barrier) 8 - barrier - - 0 0\$" cat "$tmp/a trace"
+
+cp tests/sim/tree.cu "$tmp/mine.cu"
+expect 'a trace does not replace another file' 2 'is not a trace' with "--trace '$tmp/mine.cu'"
+expect "nor does a step's" 2 'is not a trace' "$BUILD/on-sim/step01" --n 2048 --trace "$tmp/mine.cu"
+check 'and that file is unharmed' cmp tests/sim/tree.cu "$tmp/mine.cu"
+check 'a trace replaces an older one' with "--trace '$tmp/a trace'"
 
 expect 'past the memory limit it stops' 2 'tree.cu:[0-9]+: error: limit: in needs 2097152 bytes' \
     env SIM_MEMORY_MB=1 "$tmp/program" 524288
@@ -85,7 +85,7 @@ inline PTX|void f() { auto g = [] __device__() { asm("membar.gl;"); }; }
 clusters|__global__ void __cluster_dims__(2, 1, 1) k() {}
 dynamic parallelism|__global__ void j() {} __global__ void k() { j<<<1, 1>>>(); }
 malloc|__global__ void k(int **p) { *p = (int *)malloc(4); }
-__shfl_down|__global__ void k(int *x) { *x = __shfl_down(*x, 1); }
+__shfl_down_sync\(0xffffffff|__global__ void k(int *x) { *x = __shfl_down(*x, 1); }
 cudaGraph_t|int main() { cudaGraph_t graph; }
 reference parameter|template <class T> __global__ void k(T &x) { x = 1; } void f(int *p) { k<<<1, 1>>>(*p); }
 constant size|__global__ void k(int n) { __shared__ float s[n]; }
@@ -105,3 +105,5 @@ expect 'a branch for the host alone is warned of' 0 'try.cu:1: warning: .*__CUDA
 #endif
 int main() {}'
 expect "the program's own exit status is kept" 7 '^bye$' try 'int main() { puts("bye"); return 7; }'
+expect "a failed assert after a fault gives status 1" 1 'Assertion' \
+    try '__global__ void k(int *x) { ++*x; } int main() { int *x; cudaMalloc(&x, 4); k<<<1, 1>>>(x); assert(!x); }'

@@ -84,7 +84,7 @@ match($0, /:[0-9]+(:[0-9]+)?: /) && !/^ |^In file included/ {
     }
     next
 }
-/^ +[0-9]* *\| / && shown { more[count] = more[count] $0 "\n" }
+/^ *[0-9]+ \| / && shown { more[count] = more[count] $0 "\n" }
 /: In (function|member function)/ { caller = "" }
 /^[^ ]+: (fatal |internal compiler )?error: / || /^\.+ / { print } # the compiler's own trouble, and -H
 

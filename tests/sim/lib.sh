@@ -18,7 +18,7 @@ build() {
 # run [OPTION...] runs it, and leaves $tmp/out, $tmp/err, $status, and in $tmp/found a line
 # "LINE SEVERITY KIND" for each fault. The time limit only keeps a broken simulator from hanging.
 run() {
-    SIM_OPTIONS=$* timeout 300 "$tmp/program" >"$tmp/out" 2>"$tmp/err"
+    SIM_OPTIONS=$* timeout 300 ${EMULATOR:+"$EMULATOR"} "$tmp/program" >"$tmp/out" 2>"$tmp/err"
     status=$?
     sed -nE 's/^.*:([0-9]+): (error|warning): ([a-z-]+): .*/\1 \2 \3/p' "$tmp/err" |
         sort >"$tmp/found"
@@ -129,8 +129,11 @@ statements() {
 # Makes a program of the rows on standard input. The n-th becomes a kernel on line 100 + n.
 as_program() {
     printf '#include <%s>\n' algorithm cooperative_groups/reduce.h cooperative_groups/scan.h \
-        cub/cub.cuh cuda/cmath cuda/functional cuda/std/limits cuda_bf16.h
-    printf '%s\n' 'namespace cg = cooperative_groups;' 'int main() {}' '#line 101'
+        cub/cub.cuh cuda/cmath cuda/functional cuda/std/limits cuda_bf16.h limits vector
+    printf '%s\n' 'namespace cg = cooperative_groups;' 'int main() {}' \
+        'float on_host(float x) { return x; }' '__device__ float on_device(float x) { return x; }' \
+        '__host__ __device__ float on_both(float x) { return x; }' \
+        'struct HostOnly {' 'float value; HostOnly(float x) : value(x) {} };' '#line 101'
     awk 'sub(/^[^|]*\|/, "") {
         printf "__global__ void k%d(int i, size_t n, float f, double d, half h, half *ph, ", NR
         printf "half2 h2, nv_bfloat16 b) { auto block = cg::this_thread_block(); "
@@ -145,4 +148,40 @@ refuses_statement() {
     printf '%s\n' "$1" | as_program >"$tmp/refused.cu"
     ! build "$tmp/refused.cu" 2>"$tmp/err" && cat "$tmp/err" &&
         grep 'error' "$tmp/err" | grep -qF -e "${1%%|*}" && grep -q 'refused.cu:101:' "$tmp/err"
+}
+
+# build_fast FILE [FLAG...] builds it as `make sim` does for --quick and --explain.
+build_fast() (
+    export SIM_FAST=1
+    build "$@"
+)
+
+# try TEXT [FLAG...] builds and runs a program that is given as text.
+try() {
+    printf '%s\n' "$1" >"$tmp/try.cu"
+    shift
+    BUILD=$BUILD CXX=$CXX common/sim/run "$tmp/try.cu" "$@"
+}
+
+explain() { SIM_OPTIONS=--explain "$tmp/program" "$@"; }
+finds_nothing() { explain "$@" 2>"$tmp/err" >/dev/null; ! grep -e lost-input -e 'try a smaller' "$tmp/err"; }
+
+# For tests/sim/lost.cu, once it is built.
+check_ways() {
+    check "$CXX${1:-}: a right reduction loses nothing" finds_nothing 0 600
+    while IFS='|' read -r way place elements; do
+        line=$(grep -n "// $place\$" tests/sim/lost.cu | cut -d: -f1)
+        expect "$CXX${1:-}: $elements" 0 "lost.cu:$line: warning: lost-input: .*: $elements\$" explain "$way" 600
+    done <<'ROWS'
+1|launches|every odd element
+2|launches|element 599
+3|loads|elements 0 to 343
+4|loads|elements 16 to 31 of every 32
+5|stores|elements 32 to 63 of every 64
+ROWS
+}
+
+is_right_quickly() {
+    run --quick
+    [ "$status" -eq 0 ] && ! grep -v '^simulator: --quick' "$tmp/err" && answer_is '=='
 }

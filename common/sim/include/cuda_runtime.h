@@ -13,7 +13,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+#include <new>
 #include <type_traits>
+#include <utility>
 
 #define __CUDACC__ 1
 #define __CUDA_ARCH__ 800

@@ -30,6 +30,7 @@ struct function {
 };
 
 static const struct source *source;
+static bool is_arm; // otherwise x86-64
 static struct function *functions;
 static const char *paths[MOST_FILES];
 
@@ -67,6 +68,7 @@ static void read_line(const char *text)
         struct call *call = need(malloc(sizeof *call));
         *call = (struct call){word_at(rest), place, functions->calls};
         functions->calls = call;
+        is_arm = *word == 'b';
         functions->is_kernel |= !strcmp(call->callee, "sim_enter_kernel");
     }
 }
@@ -200,14 +202,11 @@ static void write_entry(FILE *to, struct function *kernel, bool has_twin)
 // In a block that is being checked, a fast kernel starts by jumping to its twin.
 static void write_jump(FILE *to, const char *kernel)
 {
-#if defined(__x86_64__)
-    fprintf(to, "cmpb $0, sim_checking(%%rip)\njne sim_checked_%s\n", kernel);
-#elif defined(__aarch64__)
-    fprintf(to,
-            "adrp x16, sim_checking\nldrb w16, [x16, :lo12:sim_checking]\ncbz w16, 1f\n"
-            "b sim_checked_%s\n1:\n",
-            kernel);
-#endif
+    if (!is_arm)
+        fprintf(to, "cmpb $0, sim_checking(%%rip)\njne sim_checked_%s\n", kernel);
+    else
+        fprintf(to, "adrp x16, sim_checking\nldrb w16, [x16, :lo12:sim_checking]\ncbz w16, 1f\n"
+                    "b sim_checked_%s\n1:\n", kernel);
 }
 
 // Copies the fast assembly to standard output, joined to the checked one.

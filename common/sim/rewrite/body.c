@@ -7,11 +7,11 @@ enum { MOST_ARRAYS = 256 };
     SPACES "return goto else do case break continue delete throw using typedef static extern "     \
            "constexpr namespace template operator "
 
-// The local arrays that the function has declared so far.
-struct arrays {
+// The names of the arrays that a function has declared so far, or that are members of a struct.
+static struct arrays {
     const struct token *name[MOST_ARRAYS];
     size_t count;
-};
+} members;
 
 static void replace_library_call(struct token *name, const char *ours)
 {
@@ -60,6 +60,7 @@ static void declare_locals(struct token *name, struct arrays *arrays)
             const char *n = spell(name, name + 1);
             calls = format("%s sim::watch<sizeof %s>(%s, \"%s\");", calls, n, n, n);
         }
+        name->after = ""; // so that check_indices leaves it alone
         if (is_name(name) && is(name + 1, "[") && arrays->count < MOST_ARRAYS)
             arrays->name[arrays->count++] = name;
         // After an initial value, a comma may be part of it, as in f<a, b>().
@@ -71,23 +72,41 @@ static void declare_locals(struct token *name, struct arrays *arrays)
     end->after = calls;
 }
 
-// a[i] becomes a[sim_local_index(the length of a, "a", i)], unless only its address is taken.
-static void check_indices(struct token *name, const struct arrays *arrays)
+static bool is_among(const struct token *name, const struct arrays *arrays)
 {
-    size_t i = arrays->count;
-    while (i && !same(arrays->name[i - 1], name))
-        i--;
-    if (!i || arrays->name[i - 1] >= name || is_any(name - 1, " & . :: ") ||
-        (is(name - 1, ">") && is(name - 2, "-")) ||
-        (is_name(name - 1) && !is_any(name - 1, " return else do ")))
+    for (size_t i = 0; i < arrays->count; i++)
+        if (same(arrays->name[i], name))
+            return true;
+    return false;
+}
+
+// a[i] becomes a[sim_local_index(&a, the length of a, "a", i)], unless only its address is taken.
+// So does s.a[i]. Only the runtime can tell whether the array is local.
+static void check_indices(struct token *name, const struct arrays *locals)
+{
+    struct token *first = is(name - 1, ".") && is_name(name - 2) ? name - 2 : name;
+    if (!(first == name && is_among(name, locals)) &&
+        !(is_among(name, &members) && (first != name || !is_any(name - 1, " , * "))))
         return;
-    const char *n = spell(name, name + 1);
+    if (name->after || is_any(first - 1, " & . :: ") || (is(first - 1, ">") && is(first - 2, "-")) ||
+        (is_name(first - 1) && !is_any(first - 1, " return else do ")))
+        return; // a declaration, or part of a longer expression
+    const char *n = spell(first, name + 1);
     int rank = 0;
     for (struct token *open = name + 1; is(open, "[") && !is(open + 1, "]"); open = skip(open)) {
-        open->after =
-            format("sim_local_index(std::extent_v<decltype(%s), %d>, \"%s\", 0 | (", n, rank++, n);
+        open->after = format("sim_local_index(__builtin_addressof(%s), std::extent_v<decltype(%s), %d>, \"%s\", 0 | (",
+                             n, n, rank++, n);
         partner(open)->before = "))";
     }
+}
+
+void note_member_arrays(struct token *keyword)
+{
+    struct token *open = find(keyword, " { ; ) = ( , ");
+    const struct token *end = is(open, "{") ? partner(open) : open;
+    for (struct token *t = open + 1; t < end; t = skip(t))
+        if (is_name(t) && is(t + 1, "[") && !is(t, "operator") && members.count < MOST_ARRAYS)
+            members.name[members.count++] = t;
 }
 
 static void check_locals_of(struct token *body)

@@ -342,6 +342,8 @@ const char *rewrite(const struct source *source)
             continue;
         if (is_any(t, SPACES))
             rewrite_declaration(t);
+        else if (is_any(t, " struct class union "))
+            note_member_arrays(t);
         else if (is(t, "__host__"))
             t->instead = "";
         else if (opens_launch(t))

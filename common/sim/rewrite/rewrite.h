@@ -26,7 +26,8 @@ struct token *end_of_declarator(struct token *t);
 struct token *find(struct token *t, const char *stops);
 struct token *word_among(struct token *first, const struct token *end, const char *words);
 
-// body.c: a device function, from its parameters to the end of its body.
+// body.c: a struct or union; and a device function, from its parameters to the end of its body.
+void note_member_arrays(struct token *keyword);
 void rewrite_body(struct token *parameters, struct token *body, enum side side, bool check_locals);
 
 // assembly.c. `fast` may be NULL.

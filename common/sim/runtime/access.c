@@ -78,12 +78,12 @@ static bool check_contents(struct touch *t, unsigned flags, bool may_be_padded, 
     if (*unwritten)
         sim_found_unwritten(t);
 
-    // A volatile store straight after a fence raises a flag, as an atomic would.
+    // If the first store after a fence is volatile, it raises a flag, as an atomic would.
     if (operation == WRITE && t->access.is_volatile && thread->just_fenced) {
         t->access.operation = ATOMIC;
         sim_idle_polls = 0;
     }
-    thread->just_fenced = false;
+    thread->just_fenced &= operation == READ || (r->space == SIM_SHARED && !t->access.is_volatile);
     if (t->access.operation == ATOMIC || (t->access.is_volatile && r->shadow->history))
         sim_observe(history_of(t), flags & RELAXED);
     const bool is_new = is_new_to_launch(t);

@@ -53,6 +53,15 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     return sim_sticky_error();
 }
 
+// The function runs on the host, so here the whole host waits for the stream.
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data)
+{
+    const cudaError_t error = cudaStreamSynchronize(stream);
+    if (!error)
+        function(data);
+    return error;
+}
+
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
 {
     if (flags > ALL_EVENT_FLAGS)

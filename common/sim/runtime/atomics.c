@@ -189,6 +189,7 @@ void sim_atomic_load(volatile void *address, void *old, size_t bytes, unsigned h
     const struct thread *t = sim_device_thread(CALLER);
     atomic.site = CALLER;
     atomic.how = how;
+    sim_grid.has_atomics = true;
     atomic.only_reads = atomic.next_only_reads;
     atomic.next_only_reads = false;
     if ((uintptr_t)at - t->stack < STACK_BYTES) {
@@ -238,6 +239,7 @@ void sim_atomic_store(volatile void *address, const void *value, size_t bytes, b
 
 void sim_atomic_read(const volatile void *address, void *value, size_t bytes, unsigned how)
 {
+    sim_grid.has_atomics = true;
     if (sim_thread || sim_in_arena(address))
         sim_access(address, bytes, READ, VOLATILE | flags_for(how), CALLER);
     memcpy(value, (const void *)address, bytes);

@@ -1,6 +1,6 @@
 // Runs the warps of one block, and completes its barriers.
 #include "counters.h"
-#include "order.h"
+#include "races.h"
 #include "report.h"
 #include "schedule.h"
 
@@ -67,7 +67,7 @@ void sim_arrive(site_t site, bool whole_grid)
         if (!block->astray && (site != block->first->call || t->path != block->first->path))
             block->astray = t;
         t->trips = t->route = t->apart = 0;
-        t->unset = NULL;
+        sim_pass_unset_on(t);
     }
     if (!block->barriers) // later ones may be in an endless loop
         sim_progress();

@@ -39,6 +39,10 @@ static void fibre_main(void)
 {
     for (;;) { // a fibre serves one thread after another
         sim_grid.launch.body(sim_grid.launch.closure);
+        if (sim_unsettled)
+            sim_settle(EVERYTHING);
+        if (sim_thread->unset)
+            sim_judge_unset_read(true);
         sim_progress();
         sim_wait(EXITED);
     }

@@ -32,17 +32,27 @@ void sim_try_stale_value(const char *address, size_t bytes, site_t site);
 void sim_restore_true_value(void);
 void sim_report_stale_read(void);
 
-// locals.c
-enum { UNSET = 0x7ffac3a5 }; // a NaN as a float, and twice over as a double
-void sim_local_access(const char *address, size_t bytes, enum operation operation, site_t site);
-void sim_check_store_of_unset(const struct touch *store, bool is_done);
-void sim_forget_locals(void);
-
 // settle.c
 enum { STALE_VALUE = 1, CLASH = 2, STORE = 4, EVERYTHING = 7 };
 enum { FOR_LOCALS = 1, FOR_EXPLAINING = 2 };
 extern unsigned sim_unsettled, sim_watch_stores;
 void sim_before_access(const struct touch *touch); // only while sim_watch_stores is set
 void sim_settle(unsigned what);
+
+// locals.c
+enum { UNSET = 0x7ffac3a5 }; // a NaN as a float, and twice over as a double
+void sim_local_access(const char *address, size_t bytes, enum operation operation, site_t site);
+void sim_judge_unset_read(bool may_have_mattered);
+void sim_check_stored_value(const struct touch *store);
+void sim_forget_locals(void);
+
+// At a barrier or a warp call, another thread may take over, or replace, what this one has read.
+static inline void sim_pass_unset_on(const struct thread *t)
+{
+    if (t->unset)
+        sim_settle(EVERYTHING);
+    if (t->unset)
+        sim_judge_unset_read(false);
+}
 
 #endif

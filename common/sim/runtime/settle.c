@@ -12,7 +12,6 @@ void sim_before_access(const struct touch *touch)
         sim_follow_input(touch);
         return;
     }
-    sim_check_store_of_unset(touch, false);
     store = *touch;
     sim_unsettled |= STORE;
 }
@@ -26,7 +25,7 @@ void sim_settle(unsigned what)
     if (what & CLASH)
         sim_settle_clash();
     if (what & STORE) {
-        sim_check_store_of_unset(&store, true);
+        sim_check_stored_value(&store);
         sim_follow_input(&store);
     }
 }

@@ -4,6 +4,7 @@
 #include "report.h"
 
 #include <elf.h>
+#include <fcntl.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,8 +53,9 @@ static FILE *start_addr2line(void)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return NULL;
+    // The file may have been replaced since it started, and this still opens the old one.
     char program[32];
-    snprintf(program, sizeof program, "/proc/%d/exe", (int)getpid());
+    snprintf(program, sizeof program, "/proc/self/fd/%d", open("/proc/self/exe", O_RDONLY));
     char *const arguments[] = {"addr2line", "-a", "-i", "-e", program, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

@@ -49,6 +49,7 @@ struct watch {
     const char *address, *name;
     uint32_t bytes;
     site_t site;
+    bool is_array;
 };
 
 struct thread {
@@ -93,6 +94,8 @@ struct thread {
     unsigned watch_count;
     site_t unset_site;
     const struct watch *unset;
+    const char *unset_address;
+    bool unset_updated; // the same line then wrote to it, as in sum += x
 
     // What is ordered before it (order.c).
     struct knowledge knows;
@@ -138,6 +141,7 @@ struct grid {
     const char *kernel; // NULL until a thread has entered it
     uint32_t blocks, started, checked;
     unsigned capacity;                     // the blocks that fit at once
+    bool has_atomics;
     bool unrepeatable;                     // it depends on more than its arguments and its buffers
     uint64_t checked_work, unchecked_work; // accesses and waits
     unsigned threads;                      // in a block

@@ -149,6 +149,10 @@ static const char *known_cure(const struct access *earlier, bool is_update)
     if (sim_lacks_only_acquire(earlier))
         return "The atomic that tells this thread that the data is ready is relaxed: use "
                "cuda::memory_order_acquire.";
+    if (sim_grid.has_atomics && earlier->block != sim_thread->block->index && !earlier->block_scope)
+        return "If an atomic announces this data, or releases a lock on it, put a __threadfence() before "
+               "that atomic; __threadfence_block() is too weak. A cuda::atomic needs release order and device "
+               "scope. Otherwise, update the data with an atomic, or in a second kernel.";
     if (is_update)
         return "Both threads read it, change it and write it back, so one change can be lost: use "
                "an "

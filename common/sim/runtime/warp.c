@@ -1,6 +1,6 @@
 // Runs the lanes of one warp, and completes the calls that they make together.
 #include "counters.h"
-#include "order.h"
+#include "races.h"
 #include "report.h"
 #include "schedule.h"
 
@@ -32,7 +32,7 @@ static unsigned join(site_t site, enum operation operation, unsigned form, unsig
     t->form = form;
     t->mask = mask;
     if (sim_checking && operation != ACTIVE_LANES) {
-        t->unset = NULL;
+        sim_pass_unset_on(t);
         sim_count_warp_call(site, operation, operation == SHUFFLE ? t->source : sim_lane);
     }
     sim_wait(IN_WARP_CALL);

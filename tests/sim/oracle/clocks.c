@@ -12,6 +12,7 @@ static struct {
     struct {
         struct clock ordered;  // what is ordered before the thread
         struct clock observed; // what will be, after its next fence
+        struct clock glimpsed; // the same, but through a cuda::atomic_ref
         struct clock released; // what was, at its last fence
     } threads[THREADS];
     struct clock words[WORDS]; // what the atomics on each word have passed on
@@ -37,11 +38,12 @@ void clocks_reset(void)
 
 void clocks_meet(unsigned first, unsigned long long members)
 {
-    struct clock ordered = {{0}}, observed = {{0}}, released = {{0}};
+    struct clock ordered = {{0}}, observed = {{0}}, glimpsed = {{0}}, released = {{0}};
     for (unsigned t = first; t < first + BLOCK; t++) {
         if (members >> (t - first) & 1) {
             merge(&ordered, &now.threads[t].ordered);
             merge(&observed, &now.threads[t].observed);
+            merge(&glimpsed, &now.threads[t].glimpsed);
             merge(&released, &now.threads[t].released);
         }
     }
@@ -49,15 +51,43 @@ void clocks_meet(unsigned first, unsigned long long members)
         if (members >> (t - first) & 1) {
             now.threads[t].ordered = ordered;
             now.threads[t].observed = observed;
+            now.threads[t].glimpsed = glimpsed;
             now.threads[t].released = released;
         }
     }
 }
 
+static void acquire(unsigned thread)
+{
+    merge(&now.threads[thread].observed, &now.threads[thread].glimpsed);
+    merge(&now.threads[thread].ordered, &now.threads[thread].observed);
+}
+
+// As a fence does, a release passes on what plain atomics have observed.
+static void release(unsigned thread)
+{
+    merge(&now.threads[thread].released, &now.threads[thread].ordered);
+    merge(&now.threads[thread].released, &now.threads[thread].observed);
+}
+
 void clocks_fence(unsigned thread)
 {
-    merge(&now.threads[thread].ordered, &now.threads[thread].observed);
-    merge(&now.threads[thread].released, &now.threads[thread].ordered);
+    acquire(thread);
+    release(thread);
+}
+
+void clocks_signal(unsigned thread, unsigned flag, enum order order)
+{
+    if (order == PLAIN) {
+        clocks_atomic(thread, flag);
+        return;
+    }
+    if (order == RELEASE || order == BOTH)
+        release(thread);
+    merge(&now.threads[thread].glimpsed, &now.words[flag]);
+    merge(&now.words[flag], &now.threads[thread].released);
+    if (order == ACQUIRE || order == BOTH)
+        acquire(thread);
 }
 
 void clocks_atomic(unsigned thread, unsigned word)
@@ -102,5 +132,15 @@ unsigned clocks_count(unsigned thread, const struct step *access, enum action ea
     unsigned count = 0;
     for (unsigned i = 0; i < now.count; i++)
         count += accesses[i].step.action == earlier && overlaps(i, thread, access);
+    return count;
+}
+
+unsigned clocks_out_of_scope(unsigned thread, const struct step *add)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < now.count; i++)
+        count += accesses[i].step.action == ADD && overlaps(i, thread, add) &&
+                 (accesses[i].step.block_scope || add->block_scope) &&
+                 accesses[i].thread / BLOCK != thread / BLOCK && !is_ordered(i, thread);
     return count;
 }

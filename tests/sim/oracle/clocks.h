@@ -13,10 +13,14 @@ void clocks_reset(void);
 void clocks_meet(unsigned first, unsigned long long members); // a barrier among first + each bit
 void clocks_fence(unsigned thread);
 void clocks_atomic(unsigned thread, unsigned word); // flags, then global data, then shared data
+void clocks_signal(unsigned thread, unsigned flag, enum order order);
 void clocks_record(unsigned thread, const struct step *access);
 
 // How many earlier accesses to the same bytes, of the given action, are not ordered before this.
 unsigned clocks_unordered(unsigned thread, const struct step *access, enum action earlier);
 unsigned clocks_count(unsigned thread, const struct step *access, enum action earlier); // all
+
+// The unordered atomics of other blocks, where this one or that one has block scope.
+unsigned clocks_out_of_scope(unsigned thread, const struct step *add);
 
 #endif

@@ -1,6 +1,8 @@
 // Does whatever next_step says.
 #include "program.h"
 
+#include <cuda/atomic>
+
 template <class T> static __device__ void touch(char *address, enum action action)
 {
     T value = 0;
@@ -8,6 +10,16 @@ template <class T> static __device__ void touch(char *address, enum action actio
         value = *(T *)address;
     else
         *(T *)address = value;
+}
+
+static __device__ void signal(unsigned *flag, enum order order)
+{
+    const cuda::memory_order orders[] = {cuda::memory_order_relaxed, cuda::memory_order_acquire,
+                                         cuda::memory_order_release, cuda::memory_order_acq_rel};
+    if (order == PLAIN)
+        atomicAdd(flag, 1);
+    else
+        cuda::atomic_ref<unsigned, cuda::thread_scope_device>(*flag).fetch_add(1, orders[order - RELAXED]);
 }
 
 static __global__ void interpret(char *data, unsigned *flags)
@@ -26,7 +38,9 @@ static __global__ void interpret(char *data, unsigned *flags)
         else if (s.action == FENCE)
             __threadfence();
         else if (s.action == SIGNAL)
-            atomicAdd(&flags[s.offset], 1);
+            signal(&flags[s.offset], s.order);
+        else if (s.action == ADD && s.block_scope)
+            atomicAdd_block((unsigned *)address, 1);
         else if (s.action == ADD)
             atomicAdd((unsigned *)address, 1);
         else if (s.bytes == 1)

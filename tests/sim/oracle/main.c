@@ -40,6 +40,7 @@ static void write_script(void)
     for (unsigned i = 0; i < ACTORS; i++)
         actors[i] = below(i % 2 && !crowded ? run.threads : WARP);
     const unsigned span = crowded ? 8 : 8u << below(3), narrowest = below(2) ? 1 : 4;
+    const bool has_scopes = below(4) == 0, has_orders = below(2);
     for (unsigned i = 0; i < run.length; i++) {
         const unsigned dice = below(run.has_fences ? 28 : 16);
         unsigned thread = actors[below(run.has_fences ? 3 : ACTORS)];
@@ -47,6 +48,7 @@ static void write_script(void)
         if (dice < 11) {
             s.action = dice < (crowded ? 9 : 6) ? LOAD : dice < 9 || crowded ? STORE : ADD;
             s.bytes = s.action == ADD ? 4 : s.bytes;
+            s.block_scope = has_scopes && below(2);
             s.offset = below(span / s.bytes) * s.bytes;
         } else if (dice < 15) {
             s.action = SYNCWARP;
@@ -55,7 +57,8 @@ static void write_script(void)
                 s.mask |= below(2) << actors[a] % WARP;
             thread -= thread % WARP;
         } else {
-            s.action = dice == 15 ? SYNCTHREADS : dice < 22 ? FENCE : SIGNAL;
+            s.action = dice == 15 ? SYNCTHREADS : dice < (has_orders ? 18 : 22) ? FENCE : SIGNAL;
+            s.order = has_orders && below(5) ? (enum order)(RELAXED + below(4)) : PLAIN;
             s.offset = below(FLAGS);
         }
         script[i].thread = thread;
@@ -68,6 +71,8 @@ static bool is_blind_spot(unsigned thread, const struct step *s)
 {
     if (s->action == STORE)
         return clocks_unordered(thread, s, ADD) > 0 && clocks_count(thread, s, ADD) > 1;
+    if (s->action == ADD && clocks_out_of_scope(thread, s) > 0 && clocks_count(thread, s, ADD) > 2)
+        return true;
     return run.has_fences && clocks_count(thread, s, s->action) >= 2;
 }
 
@@ -78,7 +83,7 @@ static bool allow(unsigned thread, const struct step *s)
     const unsigned word = FLAGS + ((s->shared ? 1 + thread / BLOCK : 0) * BYTES + s->offset) / 4;
     const unsigned races = clocks_unordered(thread, s, STORE) +
                            (s->action != LOAD ? clocks_unordered(thread, s, LOAD) : 0) +
-                           (s->action != ADD ? clocks_unordered(thread, s, ADD) : 0);
+                           (s->action != ADD ? clocks_unordered(thread, s, ADD) : clocks_out_of_scope(thread, s));
     if (races > 1) // a race with just one earlier access is the hardest to find
         return false;
     if (races && run.has_fences && s->action == ADD)
@@ -114,7 +119,7 @@ static bool takes(unsigned block, unsigned thread, unsigned i)
     if (s->action == FENCE)
         clocks_fence(me);
     else if (s->action == SIGNAL)
-        clocks_atomic(me, s->offset);
+        clocks_signal(me, s->offset, s->order);
     else
         return allow(me, s);
     return true;

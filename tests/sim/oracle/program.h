@@ -12,10 +12,15 @@ enum { BYTES = 32, FLAGS = 2 }; // of data in each space; and of counters that p
 
 enum action { END, LOAD, STORE, ADD, SIGNAL, FENCE, SYNCWARP, SYNCTHREADS };
 
+// How a SIGNAL is made: by atomicAdd, or by a cuda::atomic_ref with one of these orders.
+enum order { PLAIN, RELAXED = 4, ACQUIRE = 5, RELEASE = 6, BOTH = 7 };
+
 struct step {
     enum action action;
     int shared;             // LOAD, STORE and ADD: in which space
     unsigned offset, bytes; // and where; for SIGNAL, `offset` is the flag
+    enum order order;       // SIGNAL
+    int block_scope;        // ADD
     unsigned mask;          // SYNCWARP
 };
 

@@ -46,8 +46,8 @@ int sim_malloc(void **pointer, size_t bytes, size_t element, enum sim_space spac
                const char *call);
 
 // Local variables: one that was declared without a value, and an index into an array.
-void sim_watch(const volatile void *variable, size_t bytes, const char *name);
-long sim_local_index(size_t length, const char *name, long index);
+void sim_watch(const volatile void *variable, size_t bytes, bool is_array, const char *name);
+long sim_local_index(const volatile void *array, size_t length, const char *name, long index);
 
 // Launches. A kernel cast to void * is launched through the `unpack` remembered for it.
 typedef int sim_unpack(const void *kernel, void **arguments, struct sim_launch *launch);

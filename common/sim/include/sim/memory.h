@@ -24,7 +24,7 @@ template <size_t Bytes, class T, class Tag> T &declared(const char *name, Tag)
 template <size_t Bytes, class T> SIM_INLINE void watch(T &local, const char *name)
 {
     if constexpr (std::is_trivially_default_constructible_v<T> && alignof(T) >= 4)
-        sim_watch(__builtin_addressof(local), Bytes, name);
+        sim_watch(__builtin_addressof(local), Bytes, std::is_array_v<T>, name);
 }
 
 template <class T> T &dynamic_shared(const char *name)
