@@ -2,9 +2,9 @@
 # --explain on other types and operators, and on all the mistakes and their fixed versions.
 . tests/sim/lib.sh
 
-build_fast tests/sim/lost.cu -DT=double '-DCOMBINE=fmax'
+build_fast tests/sim/lost.cu -DNUMBER=double '-DCOMBINE=fmax'
 check_ways ', a maximum of doubles'
-build_fast tests/sim/lost.cu -DT=int '-DCOMBINE(a,b)=min(a,b)'
+build_fast tests/sim/lost.cu -DNUMBER=int '-DCOMBINE(a,b)=min(a,b)'
 check_ways ', a minimum of ints'
 
 while IFS='|' read -r name elements; do
@@ -22,3 +22,14 @@ for file in tests/sim/mistakes/*.cu; do
     check "$file is right under --quick once fixed" is_right_quickly
     check 'and loses no input' loses_nothing
 done
+
+# any_of BODY: a first kernel makes 64 inputs, and a second runs BODY for each of them.
+any_of() (
+    export SIM_OPTIONS=--explain
+    try "__global__ void make(int *x) { x[threadIdx.x] = 1 + threadIdx.x; }
+__global__ void use(const int *x, int *out) { const int t = threadIdx.x; $1 }
+int main() { int *x, *out; cudaMallocManaged(&x, 256); cudaMallocManaged(&out, 4); *out = 0;
+make<<<1, 64>>>(x); use<<<1, 64>>>(x, out); cudaDeviceSynchronize(); return *out == 0; }" 2>&1
+)
+expect 'an input that a kernel made is followed too' 0 'lost-input: .*: element 63$' any_of 'if (t < 63) atomicAdd(out, x[t]);'
+check 'inputs that matter only together are not lost' test -z "$(any_of 'if (x[t]) atomicOr(out, 1);')"

@@ -18,7 +18,7 @@ reuse_changes_nothing() {
         ! grep FAILED "$tmp/run" && [ "$reused" -lt $((all * 3 / 4)) ]
 }
 check 'reusing launches changes no result, count or report' reuse_changes_nothing
-for loop in plain cleared 'in place' allocated; do
+for loop in plain cleared 'never cleared' 'in place' allocated; do
     expect "a timing loop is simulated once: $loop" 0 "^$loop 1\$" "$tmp/program" loops
 done
 

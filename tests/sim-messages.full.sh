@@ -29,7 +29,7 @@ echo 'int gold(int n) { int class = n * (n - 1) / 2; return class; }' >"$tmp/gol
 echo 'int min(int a, int b) { return a < b ? a : b; } int least(int a, int b, int c) { return min(a, min(b, c)); }' >"$tmp/own.cpp"
 echo 'int from_library(void) { return 42; }' >"$tmp/library.c"
 ${CC:-cc} -c "$tmp/library.c" -o "$tmp/library.o" && ar rc "$tmp/libmine.a" "$tmp/library.o"
-echo 'extern "C" int from_library(); int main() { printf("%d\n", from_library()); }' >"$tmp/user.cu"
+echo 'extern "C" int from_library(); int main() { printf("%d", from_library()); }' >"$tmp/user.cu"
 main="$tmp/my files/main.cpp" more="'$tmp/my files/kernel.cu' $tmp/gold.c $tmp/own.cpp"
 
 check_messages() {
@@ -86,8 +86,9 @@ for (int pass = 0; pass < 2; pass++) k<<<2, 32>>>(x, zeros, pass); }"
 advises 'block that returns early' 'if (t || (!pass && blockIdx.x)) return; if (!pass) x[0] = 1; else zeros[blockIdx.x] = x[blockIdx.x];'
 advises 'set it first, with cudaMemset' 'atomicAdd(x, 1);'
 advises 'can be lost: use an atomic' '__shared__ float s[2]; if (!t) s[0] = 0; __syncthreads(); s[0] += 1;'
+advises 'put a __syncthreads' '__shared__ float s[2]; if (!t) s[0] = 0; zeros[blockIdx.x * 32 + t] = s[0];'
 advises 'it is NaN' 'float seen; do seen = __int_as_float(atomicCAS((int *)zeros, 0, -1)); while (seen != seen || !seen);'
-advises '32-bit index has probably overflowed' 'int rows = 1 << 16; zeros[0] = x[rows * (rows / 2) + t];'
+advises '32-bit index has probably overflowed' 'int rows = 1 << 16; zeros[0] = x[rows * (rows / 2) + 99999];'
 
 with_lines() (
     export SIM_OPTIONS=--lines

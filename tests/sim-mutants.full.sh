@@ -26,3 +26,9 @@ for kernel in steps/*/kernel.cu; do
         fi </dev/null
     done <"$tmp/list"
 done
+
+# The ticket of this aside needs both halves of its order, and the scope of the whole device.
+for change in s/order_acq_rel/order_acquire/ s/order_acq_rel/order_release/ s/scope_device/scope_block/; do
+    build_changed sed $change steps/07-*/ordered.cu >/dev/null
+    expect "step07-ordered fails after $change" 1 'error: race-global' "$changed" --check
+done

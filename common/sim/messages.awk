@@ -43,6 +43,8 @@ function cause(place, message, next_message,    text, name) {
     if (message !~ /not (been )?declared|undeclared|not name a|not a member|not a namespace|unknown type|no (member|template|type)/ || !match(message, /'[^']+'/))
         return ""
     name = substr(message, RSTART, RLENGTH)
+    if (name ~ /^'[a-z]+'$/ && match(text, substr(name, 2, RLENGTH - 2) "(::[A-Za-z_0-9]+)+"))
+        name = "'" substr(text, RSTART, RLENGTH) "'" # what was wanted from an unknown namespace
     if (ENVIRON["MISSING"] != "" && name !~ /^'[a-z]?[a-z]'/)
         return "unsupported: " name " is misspelt, or comes from a header that the simulator does not have:" ENVIRON["MISSING"]
     if (message ~ /'(cub|cuda)(::|')/ || name ~ /^'(cuda[A-Z]|__[a-z]|texture'|Device[A-Z])/)

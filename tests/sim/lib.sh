@@ -133,7 +133,7 @@ as_program() {
     printf '%s\n' 'namespace cg = cooperative_groups;' 'int main() {}' \
         'float on_host(float x) { return x; }' '__device__ float on_device(float x) { return x; }' \
         '__host__ __device__ float on_both(float x) { return x; }' \
-        'struct HostOnly {' 'float value; HostOnly(float x) : value(x) {} };' '#line 101'
+        'struct Twice { float operator()(float x) { return 2 * x; } };' 'struct HostOnly {' 'float value; HostOnly(float x) : value(x) {} };' '#line 101'
     awk 'sub(/^[^|]*\|/, "") {
         printf "__global__ void k%d(int i, size_t n, float f, double d, half h, half *ph, ", NR
         printf "half2 h2, nv_bfloat16 b) { auto block = cg::this_thread_block(); "

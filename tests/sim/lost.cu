@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#ifndef T
-#define T float
+#ifndef NUMBER
+#define NUMBER float
 #endif
 #ifndef COMBINE
 #define COMBINE(a, b) ((a) + (b))
@@ -12,15 +12,15 @@
 enum { BLOCK = 64, BLOCKS = 4 };
 enum way { RIGHT, ODD_ONES, SHORT_LOOP, ASSIGNS, SHORT_SHUFFLE, ONE_WARP };
 
-static __global__ void reduce(const T *in, T *out, int n, int way)
+static __global__ void reduce(const NUMBER *in, NUMBER *out, int n, int way)
 {
-    __shared__ T of_warp[BLOCK / 32];
+    __shared__ NUMBER of_warp[BLOCK / 32];
     const int first = blockIdx.x * BLOCK + threadIdx.x, step = way == ODD_ONES ? 2 : 1;
-    T mine = 0;
+    NUMBER mine = 0;
     for (int i = first * step; i < n - (way == SHORT_LOOP); i += BLOCKS * BLOCK * step)
         mine = way == ASSIGNS ? in[i] : COMBINE(mine, in[i]); // loads
     for (int d = way == SHORT_SHUFFLE ? 8 : 16; d > 0; d /= 2) {
-        const T other = __shfl_down_sync(~0u, mine, d);
+        const NUMBER other = __shfl_down_sync(~0u, mine, d);
         mine = COMBINE(mine, other);
     }
     if (threadIdx.x % 32 == 0)
@@ -33,11 +33,11 @@ static __global__ void reduce(const T *in, T *out, int n, int way)
 int main(int, char **argv)
 {
     const int n = atoi(argv[2]);
-    T *in, *out, result = 0;
+    NUMBER *in, *out, result = 0;
     cudaMallocManaged(&in, n * sizeof *in);
     cudaMallocManaged(&out, BLOCKS * sizeof *out);
     for (int i = 0; i < n; i++)
-        in[i] = (T)(1 + i % 7);
+        in[i] = (NUMBER)(1 + i % 7);
     reduce<<<BLOCKS, BLOCK>>>(in, out, n, atoi(argv[1])); // launches
     cudaDeviceSynchronize();
     for (int i = 0; i < BLOCKS; i++)

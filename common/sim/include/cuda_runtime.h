@@ -34,6 +34,7 @@
 
 #define __forceinline__ inline
 #define __grid_constant__
+#define __builtin_assume(condition) ((void)0)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
 // Inlined even at -O0, so that each call has its own address and is reported at the caller's line.

@@ -156,6 +156,7 @@ cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_
                               size_t width, size_t height, enum cudaMemcpyKind kind,
                               cudaStream_t stream SIM_DEFAULT(0));
 cudaError_t cudaMemset(void *device, int value, size_t bytes);
+cudaError_t cudaMemset2D(void *device, size_t pitch, int value, size_t width, size_t height);
 cudaError_t cudaMemsetAsync(void *device, int value, size_t bytes,
                             cudaStream_t stream SIM_DEFAULT(0));
 cudaError_t sim_symbol_address(void **address, const volatile void *symbol);

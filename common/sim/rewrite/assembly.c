@@ -122,6 +122,13 @@ static bool is_standard(const char *name)
     return (name[0] == 'S' && name[1] && strchr("tasoi", name[1])) || starts(name, "9__gnu_cxx");
 }
 
+// A constructor, a destructor or an assignment.
+static bool is_special(const char *name)
+{
+    return strstr(name, "C1E") || strstr(name, "C2E") || strstr(name, "D1E") ||
+           strstr(name, "D2E") || strstr(name, "aSE") || strstr(name, "CI");
+}
+
 // Why device code may not call this function, or NULL if it may.
 static const char *objection(const char *name)
 {
@@ -146,7 +153,7 @@ static const char *objection(const char *name)
     }
     // What the compiler writes for a struct by itself works on both sides.
     if (!f || !token_at(f->place, OUTSIDE, " ") ||
-        token_at(f->place, BOTH, " struct class union default ") ||
+        token_at(f->place, BOTH, is_special(name) ? " struct class union default " : " ") ||
         (options.relaxed && token_at(f->place, BOTH, " constexpr ")))
         return NULL;
     return "put __device__ before its definition, or __host__ __device__ if the host calls it too";
@@ -205,8 +212,10 @@ static void write_jump(FILE *to, const char *kernel)
     if (!is_arm)
         fprintf(to, "cmpb $0, sim_checking(%%rip)\njne sim_checked_%s\n", kernel);
     else
-        fprintf(to, "adrp x16, sim_checking\nldrb w16, [x16, :lo12:sim_checking]\ncbz w16, 1f\n"
-                    "b sim_checked_%s\n1:\n", kernel);
+        fprintf(to,
+                "adrp x16, sim_checking\nldrb w16, [x16, :lo12:sim_checking]\ncbz w16, 1f\n"
+                "b sim_checked_%s\n1:\n",
+                kernel);
 }
 
 // Copies the fast assembly to standard output, joined to the checked one.

@@ -13,6 +13,8 @@ static struct arrays {
     size_t count;
 } members;
 
+static bool has_own_atomic_add;
+
 static void replace_library_call(struct token *name, const char *ours)
 {
     if (is(name - 1, "::") && is(name - 2, "std"))
@@ -88,13 +90,15 @@ static void check_indices(struct token *name, const struct arrays *locals)
     if (!(first == name && is_among(name, locals)) &&
         !(is_among(name, &members) && (first != name || !is_any(name - 1, " , * "))))
         return;
-    if (name->after || is_any(first - 1, " & . :: ") || (is(first - 1, ">") && is(first - 2, "-")) ||
+    if (name->after || is_any(first - 1, " & . :: ") ||
+        (is(first - 1, ">") && is(first - 2, "-")) ||
         (is_name(first - 1) && !is_any(first - 1, " return else do ")))
         return; // a declaration, or part of a longer expression
     const char *n = spell(first, name + 1);
     int rank = 0;
     for (struct token *open = name + 1; is(open, "[") && !is(open + 1, "]"); open = skip(open)) {
-        open->after = format("sim_local_index(__builtin_addressof(%s), std::extent_v<decltype(%s), %d>, \"%s\", 0 | (",
+        open->after = format("sim_local_index(__builtin_addressof(%s), std::extent_v<decltype(%s), "
+                             "%d>, \"%s\", 0 | (",
                              n, n, rank++, n);
         partner(open)->before = "))";
     }
@@ -135,6 +139,13 @@ static bool only_reads(struct token *t)
            is_any(partner(t + 1) - 1, " 0 0u 0U 0ull 0ULL 0.f 0.0f 0.0 ");
 }
 
+static bool is_unused_sum(struct token *t)
+{
+    return is(t, "atomicAdd") && !has_own_atomic_add && is(t + 1, "(") && is(skip(t + 1), ";") &&
+           (is_any(t - 1, " ; { } else ") ||
+            (is(t - 1, ")") && is_any(partner(t - 1) - 1, " if for ")));
+}
+
 // The compiler may work such a call out and leave nothing for assembly.c to find.
 static bool calls_numeric_limits(struct token *t)
 {
@@ -162,6 +173,7 @@ static void check_device_only(struct token *t)
 void rewrite_body(struct token *parameters, struct token *body, enum side side, bool check_locals)
 {
     const struct token *end = partner(body);
+    has_own_atomic_add |= is(parameters - 1, "atomicAdd");
     if (body->side != OUTSIDE)
         return; // a lambda inside a device function
     for (struct token *t = parameters; t <= end; t++)
@@ -181,6 +193,8 @@ void rewrite_body(struct token *parameters, struct token *body, enum side side, 
         } else if (only_reads(t)) {
             partner(t + 1)[-1].before = "(sim_next_atomic_only_reads(), ";
             partner(t + 1)[-1].after = ")";
+        } else if (is_unused_sum(t)) {
+            t->instead = "sim::add_to";
         } else if (side == DEVICE) {
             check_device_only(t);
         }

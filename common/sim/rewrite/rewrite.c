@@ -180,7 +180,7 @@ void rewrite_variables(struct token *first, struct token *keyword)
                      !is(name + 1, "["))))
         return; // it may be needed as a constant expression
     if (!shared && external)
-        lacks(name, "extern __device__ variables: pass a pointer, or use the variable in one file");
+        lacks(name, "__device__ or __constant__ variables that are extern: pass a pointer instead");
     drop(first, name, " static extern inline ");
     has_static_locals |= !shared && keyword->side != OUTSIDE;
     keyword->instead = shared ? "typedef" : "static";

@@ -197,3 +197,12 @@ cudaError_t cudaMemsetAsync(void *device, int value, size_t bytes, cudaStream_t 
 {
     return fill(device, value, bytes, (struct order){CALLER, stream, false});
 }
+
+cudaError_t cudaMemset2D(void *device, size_t pitch, int value, size_t width, size_t height)
+{
+    cudaError_t error = width > pitch ? sim_set_error(cudaErrorInvalidValue) : cudaSuccess;
+    for (size_t row = 0; row < height && !error; row++)
+        error =
+            fill((char *)device + row * pitch, value, width, (struct order){CALLER, NULL, true});
+    return error;
+}

@@ -156,8 +156,10 @@ bool sim_is_hidden(const void *pointer, site_t site)
 static void report_bad_free(const struct region *r, site_t site)
 {
     if (sim_fault(BAD_POINTER, ERROR, site))
-        sim_explain("Free each buffer once: cudaFree goes with cudaMalloc, cudaFreeHost with "
-                    "cudaMallocHost, and free with malloc.",
+        sim_explain(r && r->freed ? "Free each buffer once. If a destructor frees it, look for a "
+                                    "copy of the object: a kernel's argument is one."
+                                  : "cudaFree goes with cudaMalloc, cudaFreeHost with "
+                                    "cudaMallocHost, and free with malloc.",
                     "%s %s", r ? r->name : "the pointer",
                     r && r->freed ? "has already been freed"
                                   : "is not one that this call can free");
@@ -185,7 +187,10 @@ cudaError_t cudaFree(void *device)
 
 cudaError_t cudaFreeAsync(void *device, cudaStream_t stream)
 {
-    (void)stream;
+    struct region *r = sim_region_at(device);
+    sim_enqueue(stream, CALLER, false);
+    if (r && !r->freed)
+        sim_use(r, WRITE, (struct span){0, r->bytes, r->bytes});
     return release(device, false, false, CALLER);
 }
 

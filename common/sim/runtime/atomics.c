@@ -251,10 +251,15 @@ static float flushed(float value)
 }
 
 // In global memory, a GPU's atomic addition takes a subnormal float for zero.
+float sim_global_sum(float old, float value)
+{
+    return flushed(flushed(old) + flushed(value));
+}
+
 float sim_atomic_sum(const volatile void *address, float old, float value)
 {
     const bool exact = !sim_thread || sim_region_at(address)->space == SIM_SHARED;
-    return exact ? old + value : flushed(flushed(old) + flushed(value));
+    return exact ? old + value : sim_global_sum(old, value);
 }
 
 void sim_float_as_integer(double value)

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { LEAST_ELEMENTS = 4, MOST_SECONDS = 16, WIDEST = 256, STORES = 1 << 22 };
+enum { LEAST_ELEMENTS = 4, TIMED_REPLAYS = 4, MOST_SECONDS = 16, WIDEST = 256, STORES = 1 << 22 };
 
 // An element is filled with each of these bytes in turn. As a float or an integer of any size, they
 // make very large and very small numbers, NaN and 0, so one of them changes a sum, a maximum or a
@@ -98,6 +98,14 @@ static bool has_zero_partner(size_t element)
     return false;
 }
 
+// The host left this part of a managed buffer unwritten.
+static bool is_blank(size_t element)
+{
+    const uint32_t blank = RARE_NAN;
+    return input.size >= sizeof blank &&
+           !memcmp(input.original + element * input.size, &blank, sizeof blank);
+}
+
 // Most elements of most programs show their influence at the first try.
 static void find_lost(void)
 {
@@ -111,12 +119,42 @@ static void find_lost(void)
             input.lost[i] = true;
     }
     for (size_t i = 0; i < input.count; i++) {
-        if (input.lost[i] && !has_zero_partner(i))
+        if (input.lost[i] && !has_zero_partner(i) && !is_blank(i))
             doubtful[count++] = i;
         input.lost[i] = false;
     }
     search(doubtful, count);
     free(doubtful);
+}
+
+// Whether the lost elements matter after all: together, or when the others are different. That is
+// so when a program asks if any element is set, or looks for the first that is.
+static bool matter_otherwise(void)
+{
+    bool effect = false;
+    for (unsigned context = 0; context <= sizeof PROBES && !effect; context++) {
+        for (size_t i = 0; i < input.count && context < sizeof PROBES; i++)
+            if (!input.lost[i])
+                change(i, context);
+        const uint64_t before = sim_replay(NO_BLOCK);
+        for (unsigned probe = 0; probe < PROBE_COUNT && !effect; probe++) {
+            for (size_t i = 0; i < input.count; i++)
+                if (input.lost[i])
+                    change(i, probe);
+            effect = sim_replay(NO_BLOCK) != before;
+        }
+        memcpy(input.upload->data, input.original, input.upload->bytes);
+    }
+    return effect;
+}
+
+// Lost zeros are padding, if there are several or they come last.
+static bool are_padding(size_t count)
+{
+    bool zeros = count > 1 || input.lost[input.count - 1];
+    for (size_t i = 0; i < input.count; i++)
+        zeros &= !input.lost[i] || is_zero(input.original + i * input.size, input.size);
+    return zeros;
 }
 
 void sim_follow_input(const struct touch *t)
@@ -166,8 +204,10 @@ static void report_lost(void)
         count += input.lost[i];
         first = input.lost[i] ? i : first;
     }
-    // Zeros at the end are padding.
-    if (!count || is_zero(input.original + first * input.size, (input.count - first) * input.size))
+    if (count == input.count && !matter_otherwise())
+        fprintf(stderr, "simulator: --explain: nothing that the host gets back depends on %s.\n",
+                u->region->name);
+    if (!count || count == input.count || are_padding(count) || matter_otherwise())
         return;
     follow(first);
     const struct touch *t = &trail.last;
@@ -186,8 +226,8 @@ static void report_lost(void)
                  base + first, trail.who.text);
     else
         snprintf(place, sizeof place,
-                 "No thread reads element %zu. Check the size of the grid, the loop's bounds and "
-                 "its stride.",
+                 "No thread reads element %zu. Unless it is padding, check the size of the grid, "
+                 "and the loop's bounds and stride.",
                  base + first);
     if (sim_fault(LOST_INPUT, WARNING, t->region ? t->access.site : u->launch_site))
         sim_explain(place,
@@ -245,11 +285,14 @@ void sim_find_lost_inputs(void)
     baseline = sim_replay(NO_BLOCK);
     const clock_t start = clock();
     deadline = start + MOST_SECONDS * CLOCKS_PER_SEC;
-    if (sim_replay(NO_BLOCK) != baseline) {
+    for (int i = 0; i < TIMED_REPLAYS; i++) {
+        if (sim_replay(NO_BLOCK) == baseline)
+            continue;
         give_up("needs results that are the same on every run.");
         return;
     }
-    if ((double)(clock() - start) * (double)elements > 2.0 * (double)MOST_SECONDS * CLOCKS_PER_SEC)
+    if ((double)(clock() - start) * (double)elements >
+        1.2 * TIMED_REPLAYS * MOST_SECONDS * CLOCKS_PER_SEC)
         deadline = start;
     for (struct upload *u = sim_uploads; u && in_time(); u = u->next) {
         if (!is_input(u) || is_sent_again(u))

@@ -9,6 +9,7 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <ucontext.h>
 
 struct thread *sim_thread;
@@ -18,7 +19,7 @@ static struct thread *threads;
 static struct thread_arrays *arrays;
 static size_t threads_started; // none past this has a context
 static char *stacks;
-static const size_t ALL_STACKS = (size_t)(RESIDENT_THREADS + 2) * STACK_BYTES;
+static size_t thread_count, stacks_bytes;
 static void *scheduler;
 static jmp_buf escape;
 
@@ -32,7 +33,7 @@ struct thread *sim_threads(void)
 
 bool sim_in_stacks(const void *address)
 {
-    return stacks && (uintptr_t)address - (uintptr_t)stacks < ALL_STACKS;
+    return (uintptr_t)address - (uintptr_t)stacks < stacks_bytes;
 }
 
 static void fibre_main(void)
@@ -102,13 +103,18 @@ void sim_barrier(void)
         sim_arrive(CALLER, false);
 }
 
+static void drop_contexts(void)
+{
+    while (threads_started)
+        threads[--threads_started].context = NULL;
+}
+
 void sim_abandon(cudaError_t error)
 {
     sim_totals.crashes += error != cudaSuccess;
     sim_set_sticky_error(error);
     sim_thread = NULL;
-    while (threads_started)
-        threads[--threads_started].context = NULL;
+    drop_contexts();
     _longjmp(escape, 1);
 }
 
@@ -143,9 +149,15 @@ static void on_signal(int number, siginfo_t *info, void *context)
 static void prepare(void)
 {
     // One spare stack at each end takes an overrun; it also serves the signal handler.
-    stacks = sim_reserve(ALL_STACKS);
-    threads = sim_reserve(RESIDENT_THREADS * sizeof *threads);
-    arrays = sim_reserve(RESIDENT_THREADS * sizeof *arrays);
+    if (stacks)
+        munmap(stacks, stacks_bytes);
+    thread_count = (size_t)sim_sms() * SIM_THREADS_PER_SM;
+    stacks = sim_reserve(stacks_bytes = (thread_count + 2) * STACK_BYTES);
+    if (!threads) {
+        threads = sim_reserve(RESIDENT_THREADS * sizeof *threads);
+        arrays = sim_reserve(RESIDENT_THREADS * sizeof *arrays);
+    }
+    drop_contexts();
     sigaltstack(&(stack_t){.ss_sp = stacks, .ss_size = STACK_BYTES}, NULL);
     const struct sigaction action = {.sa_sigaction = on_signal,
                                      .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
@@ -156,7 +168,7 @@ static void prepare(void)
 
 bool sim_run_guarded(void (*run)(void))
 {
-    if (!stacks)
+    if (thread_count < (size_t)sim_sms() * SIM_THREADS_PER_SM)
         prepare();
     if (_setjmp(escape))
         return false;

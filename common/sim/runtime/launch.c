@@ -174,12 +174,13 @@ bool sim_is_cooperative(void)
 void sim_report_sample(void)
 {
     if (checked_blocks < all_blocks)
-        fprintf(stderr,
-                "simulator: --quick checked %" PRIu64 " of %" PRIu64
-                " blocks, the first and last of each "
-                "launch among them. It computed the others, but did not check them for races or "
-                "reads of unwritten memory, and did not count them.\n",
-                checked_blocks, all_blocks);
+        fprintf(
+            stderr,
+            "simulator: --quick checked %" PRIu64 " of %" PRIu64
+            " blocks, among them the first and last of each launch. "
+            "In the others it checked only pointers and the bounds of global and shared arrays: "
+            "it did not check races, unwritten memory, barriers, alignment or locals.\n",
+            checked_blocks, all_blocks);
     else
         fputs("simulator: --quick checked every block.\n", stderr);
     if (sim_races_cut_short)

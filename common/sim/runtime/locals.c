@@ -1,9 +1,9 @@
 // Local variables: an index outside an array, and the use of one that was never set.
 //
 // A variable that is declared without a value gets a rare NaN. Reading that is not yet a fault, as
-// in `if (lane == 0) v = x; v = __shfl_sync(~0u, v, 0);`. It is one when a thread stores that NaN, or
-// when the variable has been updated from it, as in `count++`. It gets a warning if the thread goes
-// on to store something else, or to end.
+// in `if (lane == 0) v = x; v = __shfl_sync(~0u, v, 0);`. It is one when a thread stores that NaN,
+// or when the variable has been updated from it, as in `count++`. It gets a warning if the thread
+// goes on to store something else, or to end.
 #include "races.h"
 #include "report.h"
 #include "schedule.h"
@@ -19,7 +19,8 @@ static bool reported; // as an error, in this launch: later ones would follow fr
 
 long sim_local_index(const volatile void *array, size_t length, const char *name, long index)
 {
-    if ((size_t)index < length || !length || !sim_thread || (uintptr_t)array - sim_thread->stack >= STACK_BYTES)
+    if ((size_t)index < length || !length || !sim_thread ||
+        (uintptr_t)array - sim_thread->stack >= STACK_BYTES)
         return index;
     if (sim_fault(OOB_LOCAL, ERROR, CALLER))
         sim_explain("Size the local array for the largest index, or guard the index.",

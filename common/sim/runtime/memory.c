@@ -75,7 +75,7 @@ static bool find_slots(size_t count, size_t *first)
 // there the NaN is one that real data is unlikely to hold.
 static uint32_t poison(const struct region *r)
 {
-    return sim_host_may_touch(r) ? 0xfffaa5c3 : UINT32_MAX;
+    return sim_host_may_touch(r) ? RARE_NAN : UINT32_MAX;
 }
 
 bool sim_is_unwritten(const struct region *r, size_t offset)

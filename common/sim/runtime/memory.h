@@ -28,8 +28,9 @@ struct span {
 // What a launch did to one buffer.
 struct footprint {
     struct span spans[ATOMIC + 1];
-    bool reads_old; // it read bytes that it had not written
-    uint64_t hash;  // of the buffer before the launch; 0 if not known
+    size_t atomics, sums; // of the atomics, so many are in the list of sums.c
+    bool reads_old;       // it read bytes that it had not written
+    uint64_t hash;        // of the buffer before the launch; 0 if not known
 };
 
 struct region {
@@ -59,12 +60,18 @@ struct region {
     struct use *pending; // streams.c
     unsigned pending_count;
 
-    struct span host_wrote; // replay.c: since the last launch that used it
+    bool holds_results;     // replay.c: a kernel has computed some of it from other data
+    struct span host_wrote; // since the last launch that used it
 };
+
+#define RARE_NAN 0xfffaa5c3u // what new managed and pinned memory holds
 
 // All device memory lies in one arena, cut into slots. A region takes enough of them to leave a
 // wide gap on each side, where a stray access does no harm and can still be named.
-enum { SLOT_SHIFT = 22, SLOTS = 1 << 16 };
+#ifndef SIM_SLOTS // an emulator pays for address space that a real machine gives for nothing
+#define SIM_SLOTS (1 << 16)
+#endif
+enum { SLOT_SHIFT = 22, SLOTS = SIM_SLOTS };
 extern char *sim_arena;
 extern size_t sim_arena_bytes, sim_memory_limit;
 extern struct region *sim_owners[SLOTS];

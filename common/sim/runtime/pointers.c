@@ -129,6 +129,11 @@ void sim_stop_at_bad_pointer(const char *address, size_t bytes, enum operation o
     else if ((uintptr_t)address < 1 << 20)
         sim_explain("Check that cudaMalloc was called for it, and succeeded.",
                     "%s %s memory through a null pointer", sim_me().text, verb);
+    else if (address >= __executable_start && address < _end && !is_near_argument(address))
+        sim_explain(
+            "A kernel cannot use a variable of the host's: declare it __device__ or __constant__, "
+            "or pass its value as an argument.",
+            "%s %s a host variable", sim_me().text, verb);
     else if (sim_in_stacks(address))
         sim_explain("Check the index into the local array. A thread can use only its own locals.",
                     "%s %s local memory that is not its own", sim_me().text, verb);

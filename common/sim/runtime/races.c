@@ -68,14 +68,15 @@ static struct overflow *overflow_of(const struct access *cell)
     return &overflows[(uintptr_t)cell / sizeof *cell % OVERFLOWS];
 }
 
-// Whether the earlier writer had read the place with the very instruction that now reads it.
+// Whether the earlier writer had first read the place, with the very instruction that now reads it.
+// Its write cleared the time of that read, and nothing else.
 static bool is_update(const struct cell *c, const struct access *earlier)
 {
     const struct access *now = &c->touch->access;
     for (int plane = READS; plane < ATOMICS && now->operation == READ; plane++) {
         const struct access *read =
             c->shadow->planes[plane] ? &c->shadow->planes[plane][c->index] : NULL;
-        if (read && read->site == now->site && read->thread == earlier->thread &&
+        if (read && !read->time && read->site == now->site && read->thread == earlier->thread &&
             read->block == earlier->block)
             return true;
     }

@@ -31,6 +31,7 @@ void sim_settle_clash(
 void sim_try_stale_value(const char *address, size_t bytes, site_t site);
 void sim_restore_true_value(void);
 void sim_report_stale_read(void);
+float sim_global_sum(float old, float value);
 
 // settle.c
 enum { STALE_VALUE = 1, CLASH = 2, STORE = 4, EVERYTHING = 7 };

@@ -18,6 +18,7 @@ struct part {
     size_t word; // the first argument that points into it, or else the number of words
     struct footprint footprint;
     uint64_t hash_after;
+    bool only_summed;
     unsigned char *saved; // the changed span, and then its bits of `fresh`; NULL if too large
 };
 
@@ -27,6 +28,7 @@ static struct record {
     struct part *parts;
     size_t part_count, saved_bytes;
     struct effects effects;
+    struct sums sums;
     uint64_t work;
     char *text;
     size_t text_length;
@@ -143,7 +145,10 @@ static bool matches(const struct record *record)
         return false;
     for (const struct part *p = record->parts; p < record->parts + record->part_count; p++) {
         struct region *r = region_of(p);
-        if (!r || (p->footprint.reads_old && hash_now(r) != p->footprint.hash))
+        const struct span summed = p->footprint.spans[ATOMIC];
+        if (r && p->only_summed && sim_is_written(r, summed.first, summed.end - summed.first))
+            continue;
+        if (!r || p->only_summed || (p->footprint.reads_old && hash_now(r) != p->footprint.hash))
             return false;
         if (sim_changed_span(&p->footprint).end && !p->saved && hash_now(r) != p->hash_after)
             return false;
@@ -182,7 +187,10 @@ bool sim_repeat_launch(struct effects *effects)
         return false;
     for (const struct part *p = record->parts; p < record->parts + record->part_count; p++) {
         struct region *r = region_of(p);
-        if (hash_now(r) != p->hash_after && p->saved)
+        const uint64_t hash = hash_now(r);
+        if (p->only_summed)
+            sim_add_sums(&record->sums, p->region, r);
+        else if (hash != p->hash_after && p->saved)
             restore(r, p);
         r->footprint = p->footprint;
     }
@@ -212,6 +220,7 @@ static void forget(struct record *record)
     free(record->parts);
     free(record->effects.sites);
     free(record->text);
+    free(record->sums.list);
     saved_bytes -= record->saved_bytes;
     *record = (struct record){0};
 }
@@ -223,25 +232,35 @@ void sim_forget_launches(void)
             forget(&records[i]);
 }
 
+// Makes room for more of the current record, by forgetting the oldest ones.
+static bool reserve(size_t bytes)
+{
+    if (current.saved_bytes + bytes > MOST_SAVED)
+        return false;
+    for (size_t i = 0; i < MOST_LAUNCHES && saved_bytes + bytes > MOST_SAVED; i++)
+        forget(&records[(next_record + i) % MOST_LAUNCHES]);
+    current.saved_bytes += bytes;
+    saved_bytes += bytes;
+    return true;
+}
+
 static void save(struct part *p, const struct region *r)
 {
     const struct span span = sim_changed_span(&r->footprint);
     const size_t bytes = span.end - span.first, size = bytes + (bytes + 7) / 8;
-    if (!bytes || current.saved_bytes + size > MOST_SAVED)
+    if (!bytes || p->only_summed || !reserve(size))
         return;
-    for (size_t i = 0; i < MOST_LAUNCHES && saved_bytes + size > MOST_SAVED; i++)
-        forget(&records[(next_record + i) % MOST_LAUNCHES]); // the oldest first
     p->saved = sim_zeroed(size, 1);
     memcpy(p->saved, r->base + span.first, bytes);
     memcpy(p->saved + bytes, r->fresh + span.first / 8, size - bytes);
-    current.saved_bytes += size;
-    saved_bytes += size;
 }
 
 void sim_remember_launch(const struct effects *effects)
 {
     size_t count = 0;
     current.effects = *effects;
+    current.sums = sim_take_sums();
+    reserve(current.sums.bytes);
     current.work = sim_grid.checked_work + sim_grid.unchecked_work;
     credit += HASHED_PER_ACCESS * current.work;
     for (struct region *r = sim_touched; r; r = r->next_touched)
@@ -249,8 +268,13 @@ void sim_remember_launch(const struct effects *effects)
     current.parts = sim_zeroed(count, sizeof *current.parts);
     for (struct region *r = sim_touched; r && !sim_grid.unrepeatable; r = r->next_touched) {
         struct part *p = &current.parts[current.part_count++];
-        *p = (struct part){
-            r, r->id, first_word_for(r), r->footprint, r->hash ? r->hash : hash_of(r), NULL};
+        *p = (struct part){r,
+                           r->id,
+                           first_word_for(r),
+                           r->footprint,
+                           r->hash ? r->hash : hash_of(r),
+                           sim_is_only_summed(&r->footprint) && !effects->errors,
+                           NULL};
         current.movable &= !r->holds_pointers;
         sim_grid.unrepeatable = !p->hash_after || (r->footprint.reads_old && !r->footprint.hash);
         if (!sim_grid.unrepeatable)

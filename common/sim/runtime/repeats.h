@@ -18,6 +18,15 @@ void sim_remember_launch(const struct effects *effects); // and takes over its `
 void sim_remember_text(const char *text, size_t length); // that the launch prints
 void sim_forget_launches(void);
 
+// sums.c: the atomicAdds of the running launch whose results were not used.
+struct sums {
+    struct sum *list;
+    size_t count, bytes;
+};
+struct sums sim_take_sums(void); // the caller frees the list
+bool sim_is_only_summed(const struct footprint *footprint);
+void sim_add_sums(const struct sums *sums, const struct region *then, struct region *now);
+
 uint64_t sim_hash_before_launch(struct region *region); // 0 if the launch will not be remembered
 void sim_allow_hashing(size_t bytes);
 uint64_t sim_hash_bytes(uint64_t hash, const void *data, size_t bytes, bool *holds_pointers);

@@ -85,7 +85,7 @@ void sim_log_host_access(struct region *r, size_t offset, size_t bytes, enum ope
 {
     if (operation == WRITE)
         widen(&r->host_wrote, offset, bytes);
-    else if (r->first_write && is_open())
+    else if (r->holds_results && is_open())
         observe(r->base + offset, bytes);
 }
 
@@ -102,14 +102,14 @@ void sim_log_copy(char *to, const char *from, size_t bytes, site_t site)
     struct region *target = sim_region_at(to), *source = sim_region_at(from);
     if (!is_open())
         return;
-    const bool from_device = source && (!sim_host_may_touch(source) || source->first_write);
+    const bool from_device = source && (!sim_host_may_touch(source) || source->holds_results);
     const bool to_device = target && !sim_host_may_touch(target);
     if (from_device && to_device) {
         add((struct entry){MOVE, to, from, bytes, .site = 0});
-        target->first_write = target->first_write ? target->first_write : source->first_write;
+        target->holds_results |= source->holds_results;
         return;
     }
-    if (from_device && source->first_write)
+    if (from_device && source->holds_results)
         observe(from, bytes);
     if (to_device)
         upload(target, (size_t)(to - target->base), from, bytes, site);
@@ -121,14 +121,31 @@ void sim_log_launch(void)
 {
     if (!is_open())
         return;
+    bool has_input = false;
+    for (const struct region *r = sim_touched; r; r = r->next_touched)
+        has_input |= r->footprint.reads_old;
+    for (struct upload *u = sim_uploads; u; u = u->next) {
+        if (u->launch_site || u->region->last_launch != sim_grid.serial)
+            continue;
+        const struct span made = sim_changed_span(&u->region->footprint);
+        if (u->region->footprint.reads_old)
+            u->launch_site = sim_grid.site;
+        else if (made.first < u->offset + u->bytes && u->offset < made.end)
+            u->site = 0; // it was only room for results
+    }
+    // A kernel that reads nothing makes an input, as the host might have.
+    for (struct region *r = sim_touched; r; r = r->next_touched) {
+        const struct span made = sim_changed_span(&r->footprint);
+        if (made.end && !has_input)
+            upload(r, made.first, r->base + made.first, made.end - made.first, sim_grid.site);
+        r->holds_results |= made.end && has_input;
+    }
+    if (!has_input)
+        return;
     struct sim_launch l = sim_grid.launch;
     l.closure = kept(l.closure, l.closure_bytes);
     l.words = kept(l.words, l.word_count * sizeof *l.words);
     add((struct entry){LAUNCH, .site = sim_grid.site, .launch = l});
-    for (struct upload *u = sim_uploads; u; u = u->next)
-        if (!u->launch_site && u->region->last_launch == sim_grid.serial &&
-            u->region->footprint.reads_old)
-            u->launch_site = sim_grid.site;
 }
 
 static void redo(const struct entry *e, uint64_t *hash)

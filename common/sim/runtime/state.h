@@ -140,7 +140,7 @@ struct grid {
     site_t site;
     const char *kernel; // NULL until a thread has entered it
     uint32_t blocks, started, checked;
-    unsigned capacity;                     // the blocks that fit at once
+    unsigned capacity; // the blocks that fit at once
     bool has_atomics;
     bool unrepeatable;                     // it depends on more than its arguments and its buffers
     uint64_t checked_work, unchecked_work; // accesses and waits

@@ -124,7 +124,7 @@ static void drop_finished(struct region *r)
 
 static const char *name_of(const struct use *use)
 {
-    return use->is_kernel ? "kernel" : "copy or fill";
+    return use->is_kernel ? "kernel" : "copy, memset or free";
 }
 
 static const char *doing(const struct use *use)

@@ -29,11 +29,21 @@ static const char *race_cure(const struct suspect *s)
     if (a->block != b->block && (a->block_scope || b->block_scope))
         return "An atomic with block scope is atomic only within one block: use the plain form, "
                "such as atomicAdd, or cuda::thread_scope_device.";
+    if (a->block != b->block && a->is_volatile && b->is_volatile)
+        return "A volatile store is not an atomic. Set a flag with atomicExch, after a "
+               "__threadfence() if it "
+               "announces data.";
     if (a->block != b->block)
         return "Blocks run in any order: use an atomic or a second kernel, or a __threadfence() "
                "between the store and the atomic that announces it.";
     if (a->operation == WRITE && b->operation == WRITE)
         return "Give each thread a place of its own, let just one thread write, or use an atomic.";
+    if (sim_line_of(a->site).number == sim_line_of(b->site).number && !a->is_volatile &&
+        s->touch.region->bytes > s->touch.bytes)
+        return "In a loop, put a __syncthreads() after each trip. If threads read what others "
+               "write in "
+               "the same trip, read into a local variable, call __syncthreads(), and only then "
+               "write.";
     if (a->thread / WARP == b->thread / WARP && s->touch.region->bytes > s->touch.bytes)
         return "Even one warp's lanes do not run in step, volatile or not: put a __syncthreads() "
                "or __syncwarp() between the two, or use an atomic if many threads update it.";
@@ -149,9 +159,12 @@ static const char *known_cure(const struct access *earlier, bool is_update)
     if (sim_lacks_only_acquire(earlier))
         return "The atomic that tells this thread that the data is ready is relaxed: use "
                "cuda::memory_order_acquire.";
-    if (sim_grid.has_atomics && earlier->block != sim_thread->block->index && !earlier->block_scope)
-        return "If an atomic announces this data, or releases a lock on it, put a __threadfence() before "
-               "that atomic; __threadfence_block() is too weak. A cuda::atomic needs release order and device "
+    if (sim_grid.has_atomics && !earlier->is_volatile &&
+        earlier->block != sim_thread->block->index && !earlier->block_scope)
+        return "If an atomic announces this data, or releases a lock on it, put a __threadfence() "
+               "before "
+               "that atomic; __threadfence_block() is too weak. A cuda::atomic needs release order "
+               "and device "
                "scope. Otherwise, update the data with an atomic, or in a second kernel.";
     if (is_update)
         return "Both threads read it, change it and write it back, so one change can be lost: use "

@@ -19,7 +19,8 @@ static __device__ void signal(unsigned *flag, enum order order)
     if (order == PLAIN)
         atomicAdd(flag, 1);
     else
-        cuda::atomic_ref<unsigned, cuda::thread_scope_device>(*flag).fetch_add(1, orders[order - RELAXED]);
+        cuda::atomic_ref<unsigned, cuda::thread_scope_device>(*flag).fetch_add(
+            1, orders[order - RELAXED]);
 }
 
 static __global__ void interpret(char *data, unsigned *flags)

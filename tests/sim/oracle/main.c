@@ -81,9 +81,10 @@ static bool allow(unsigned thread, const struct step *s)
     if (run.raced || is_blind_spot(thread, s))
         return false;
     const unsigned word = FLAGS + ((s->shared ? 1 + thread / BLOCK : 0) * BYTES + s->offset) / 4;
-    const unsigned races = clocks_unordered(thread, s, STORE) +
-                           (s->action != LOAD ? clocks_unordered(thread, s, LOAD) : 0) +
-                           (s->action != ADD ? clocks_unordered(thread, s, ADD) : clocks_out_of_scope(thread, s));
+    const unsigned races =
+        clocks_unordered(thread, s, STORE) +
+        (s->action != LOAD ? clocks_unordered(thread, s, LOAD) : 0) +
+        (s->action != ADD ? clocks_unordered(thread, s, ADD) : clocks_out_of_scope(thread, s));
     if (races > 1) // a race with just one earlier access is the hardest to find
         return false;
     if (races && run.has_fences && s->action == ADD)

@@ -1,5 +1,6 @@
-// Runs seeded random programs of fills, events and waits on several streams. It keeps for each piece
-// of work the set of all earlier work that must be over, and compares its races with the simulator's.
+// Runs seeded random programs of fills, events and waits on several streams. It keeps for each
+// piece of work the set of all earlier work that must be over, and compares its races with the
+// simulator's.
 #include "sim/include/cuda_runtime_api.h"
 #include "sim/sim.h"
 

@@ -55,6 +55,9 @@ int main()
     cudaMemcpyAsync(&local, sum, 4, cudaMemcpyDeviceToHost, free_running); // pageable, so it waits
     CHECK(local == 64 && fetch(sum) == 64);
 
+    set<<<1, 1, 0, a>>>(sum, 1);
+    cudaFreeAsync(sum, b); // error: race-stream
+
     // The host and an asynchronous copy.
     cudaMemcpyAsync(pinned, x, 128, cudaMemcpyDeviceToHost, a);
     cudaMemcpyAsync(pinned + 32, x + 32, 128, cudaMemcpyDeviceToHost, b);

@@ -37,6 +37,14 @@ static __global__ void add_up(const int *in, int *out, int n)
     atomicAdd(out + n % 2, in[2 + threadIdx.x] % 2);
 }
 
+static __global__ void add_floats(const int *in, int *out, int n)
+{
+    const float term = 0.1f * (float)(in[2 + threadIdx.x] % 3 + n);
+    atomicAdd((float *)out, term);
+    if (n % 2 && atomicAdd(out + 1, 1) % 5 == 0) // which makes the launch depend on the total
+        atomicAdd(out, 1);
+}
+
 static __global__ void stripes(const int *in, int *out, int n)
 {
     const int i = blockIdx.x * 32 + threadIdx.x;
@@ -69,7 +77,7 @@ static void upload(int *buffer, int seed)
 
 static void shuffle_work(void)
 {
-    void (*const kernels[])(const int *, int *, int) = {tree, add_up, stripes};
+    void (*const kernels[])(const int *, int *, int) = {tree, add_up, stripes, add_floats};
     int *buffers[BUFFERS], host[N];
     for (int i = 0; i < BUFFERS; i++) {
         i ? cudaMalloc(&buffers[i], sizeof host) : cudaMallocManaged(&buffers[i], sizeof host);
@@ -79,7 +87,7 @@ static void shuffle_work(void)
         const unsigned a = below(BUFFERS), b = below(BUFFERS), dice = below(16);
         const int value = (int)below(2);
         if (dice < 8) {
-            kernels[dice % 3]<<<3, 32>>>(buffers[a], buffers[b], N - value);
+            kernels[dice % 4]<<<3, 32>>>(buffers[a], buffers[b], N - value);
         } else if (dice < 12) {
             upload(buffers[a], value + 1);
         } else if (dice == 12) {
@@ -119,6 +127,9 @@ static void timing_loops(void)
         add_up<<<3, 32>>>(in, out, N);
     }
     printf("cleared %d\n", launches_counted());
+    for (int trip = 0; trip < 100; trip++)
+        add_up<<<2, 32>>>(in, out, N);
+    printf("never cleared %d\n", launches_counted());
     for (int trip = 0; trip < 100; trip++) {
         upload(in, 1);
         stripes<<<3, 32>>>(in, in, N);

@@ -88,6 +88,7 @@ void sim_atomic_store(volatile void *address, const void *value, size_t bytes, b
 void sim_atomic_read(const volatile void *address, void *value, size_t bytes, unsigned how);
 void sim_next_atomic_only_reads(void); // as in atomicAdd(p, 0)
 float sim_atomic_sum(const volatile void *address, float old, float value);
+void sim_note_sum(const void *address, const void *value, size_t bytes, bool is_real);
 void sim_float_as_integer(double value);
 void sim_fence(bool whole_device, bool acquire SIM_DEFAULT(true), bool release SIM_DEFAULT(true));
 

@@ -68,6 +68,19 @@ SIM_CAS(atomicCAS, SIM_ATOMIC_TEST)
 SIM_CAS(atomicCAS_block, SIM_ATOMIC_TEST | SIM_ATOMIC_BLOCK)
 SIM_CAS(atomicCAS_system, SIM_ATOMIC_TEST)
 
+namespace sim
+{
+// What the rewriter makes of an atomicAdd whose result is not used: see runtime/sums.c.
+template <class T, class Given> SIM_INLINE void add_to(T *address, Given given)
+{
+    atomicAdd(address, given);
+    if constexpr (std::is_arithmetic_v<T> && std::is_arithmetic_v<Given>) {
+        const T value = (T)given;
+        sim_note_sum(address, &value, sizeof value, std::is_floating_point_v<T>);
+    }
+}
+} // namespace sim
+
 SIM_INLINE void __threadfence_block()
 {
     sim_fence(false);

@@ -40,6 +40,17 @@ SIM_HINT(cudaHostUnregister, void *)
 SIM_HINT(cudaSetDeviceFlags, unsigned)
 SIM_HINT(cudaDeviceSetLimit, cudaLimit, size_t)
 SIM_HINT(cudaDeviceSetCacheConfig, cudaFuncCache)
+SIM_HINT(cudaThreadExit, void)
 SIM_HINT(cudaProfilerStart, void)
 SIM_HINT(cudaProfilerStop, void)
-template <class Kernel> SIM_HINT(cudaFuncSetCacheConfig, Kernel, cudaFuncCache)
+template <class Kernel>
+SIM_HINT(cudaFuncSetCacheConfig, Kernel, cudaFuncCache)
+
+// All streams have the same priority.
+inline cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
+{
+    *least = *greatest = 0;
+    return cudaSuccess;
+}
+#define cudaStreamCreateWithPriority(stream, flags, priority)                                      \
+    cudaStreamCreateWithFlags(stream, flags)
