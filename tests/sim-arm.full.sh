@@ -23,7 +23,7 @@ make -s -j2 BUILD="$BUILD" CC='aarch64-linux-gnu-gcc -DSIM_SLOTS=2048' CXX=$CXX 
 
 # A step on a matrix refuses --n, with status 2.
 is_right_at_one_size() {
-    $EMULATOR "$1" --check --n 2500 || { [ $? -eq 2 ] && $EMULATOR "$1" --check --rows 33 --cols 65; }
+    $EMULATOR "$1" --check --n 2500 || { [ $? -eq 2 ] && $EMULATOR "$1" --check --rows 65 --cols 29; }
 }
 
 expect 'Arm: step 01 fails at its line' 1 'kernel.cu:[0-9]+: error: uninit-shared' $EMULATOR "$BUILD/on-sim/step01" --n 2500

@@ -3,7 +3,7 @@
 . tests/sim/lib.sh
 
 build_fast tests/sim/lost.cu
-check_ways
+check_ways ', a sum'
 expect 'a large input is refused' 0 'try a smaller n' explain 0 2000000
 
 # changed_step SED-SCRIPT [OPTION...] checks step 03 with that change.

@@ -110,4 +110,4 @@ have clang++ || { skip "clang's messages" 'no clang++' && exit; }
 CXX=clang++
 check_messages
 build_fast tests/sim/lost.cu
-check_ways
+check_ways ', a sum'

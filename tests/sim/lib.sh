@@ -47,6 +47,7 @@ reports_as_marked() {
 
 check_programs() {
     for file in tests/sim/programs/*.cu; do
+        case $CXX:$file in *clang*/gcc_only.cu) continue ;; esac
         # shellcheck disable=SC2046 # a list of flags
         check "$CXX builds $file" build "$file" $(sed -n 's|^// flags: ||p' "$file")
         check "$file is reported on its marked lines alone" reports_as_marked "$file"
@@ -168,10 +169,10 @@ finds_nothing() { explain "$@" 2>"$tmp/err" >/dev/null; ! grep -e lost-input -e 
 
 # For tests/sim/lost.cu, once it is built.
 check_ways() {
-    check "$CXX${1:-}: a right reduction loses nothing" finds_nothing 0 600
+    check "$CXX$1: a right reduction loses nothing" finds_nothing 0 600
     while IFS='|' read -r way place elements; do
         line=$(grep -n "// $place\$" tests/sim/lost.cu | cut -d: -f1)
-        expect "$CXX${1:-}: $elements" 0 "lost.cu:$line: warning: lost-input: .*: $elements\$" explain "$way" 600
+        expect "$CXX$1: $elements" 0 "lost.cu:$line: warning: lost-input: .*: $elements\$" explain "$way" 600
     done <<'ROWS'
 1|launches|every odd element
 2|launches|element 599

@@ -45,12 +45,13 @@ static void warn_if_on_host(const struct source *source, const struct file *file
 
 int main(int argc, char **argv)
 {
+    (void)argc;
     char **word = argv + 1;
     for (; *word && (!strcmp(*word, "--fast") || !strcmp(*word, "--relaxed")); word++)
         *(strcmp(*word, "--fast") ? &options.relaxed : &options.fast) = true;
     const struct source source = read_source(stdin);
     const char *ending = rewrite(&source);
-    if (word + 1 < argv + argc && !strcmp(*word, "--inspect")) {
+    if (*word && !strcmp(*word, "--inspect")) {
         inspect_assembly(&source, word[1], word[2]);
         return refused;
     }

@@ -31,6 +31,6 @@ void note_member_arrays(struct token *keyword);
 void rewrite_body(struct token *parameters, struct token *body, enum side side, bool check_locals);
 
 // assembly.c. `fast` may be NULL.
-void inspect_assembly(const struct source *source, const char *checked, const char *fast);
+void inspect_assembly(const struct source *tokens, const char *checked, const char *fast);
 
 #endif

@@ -292,7 +292,7 @@ void sim_find_lost_inputs(void)
         return;
     }
     if ((double)(clock() - start) * (double)elements >
-        1.2 * TIMED_REPLAYS * MOST_SECONDS * CLOCKS_PER_SEC)
+        1.2 * (double)(TIMED_REPLAYS * MOST_SECONDS * CLOCKS_PER_SEC))
         deadline = start;
     for (struct upload *u = sim_uploads; u && in_time(); u = u->next) {
         if (!is_input(u) || is_sent_again(u))

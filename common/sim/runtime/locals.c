@@ -69,18 +69,12 @@ static void report(const struct unset_read *read, enum severity severity)
     sim_note(read->watch.site, "%s is declared here", read->watch.name);
 }
 
-static struct unset_read pending_read(void)
-{
-    const struct thread *t = sim_thread;
-    return (struct unset_read){*t->unset, t->unset_site, t->block->index, t->index};
-}
-
 // Arithmetic keeps the NaN, and a store of it will then be seen. An integer or an fmaxf loses it.
 // Threads often update all of an array and use only a part, so that is only a warning.
 void sim_judge_unset_read(bool may_have_mattered)
 {
     struct thread *t = sim_thread;
-    const struct unset_read read = pending_read();
+    const struct unset_read read = {*t->unset, t->unset_site, t->block->index, t->index};
     if (t->unset_updated && !is_unset(t->unset_address, sizeof(uint32_t)))
         report(&read, t->unset->is_array ? WARNING : ERROR);
     else if (!t->unset_updated && may_have_mattered)
@@ -109,7 +103,7 @@ void sim_local_access(const char *address, size_t bytes, enum operation operatio
     t->unset_updated = false;
     sim_watch_stores |= FOR_LOCALS;
     if (!first.site)
-        first = pending_read();
+        first = (struct unset_read){*w, site, t->block->index, t->index};
 }
 
 // With either sign. A struct may rightly be unset in part, so all of the value must be.

@@ -111,11 +111,12 @@ void sim_stop_at_bad_pointer(const char *address, size_t bytes, enum operation o
 {
     const struct region *r = sim_region_at(address);
     const char *verb = sim_verb(operation);
-    if (report_overflow(address, bytes, operation, site) ||
-        report_wrapped_index(address, bytes, operation, site))
+    if (!sim_in_stacks(address) && (report_overflow(address, bytes, operation, site) ||
+                                    report_wrapped_index(address, bytes, operation, site)))
         sim_abandon(cudaErrorIllegalAddress);
-    const struct region *origin =
-        r || is_near_argument(address) ? NULL : argument_in_reach(address, bytes);
+    const struct region *origin = r || is_near_argument(address) || sim_in_stacks(address)
+                                      ? NULL
+                                      : argument_in_reach(address, bytes);
     if (origin) {
         sim_report_bounds(origin, address, bytes, operation, site);
         sim_abandon(cudaErrorIllegalAddress);

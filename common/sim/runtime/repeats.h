@@ -25,7 +25,7 @@ struct sums {
 };
 struct sums sim_take_sums(void); // the caller frees the list
 bool sim_is_only_summed(const struct footprint *footprint);
-void sim_add_sums(const struct sums *sums, const struct region *then, struct region *now);
+void sim_add_sums(const struct sums *all, const struct region *then, struct region *now);
 
 uint64_t sim_hash_before_launch(struct region *region); // 0 if the launch will not be remembered
 void sim_allow_hashing(size_t bytes);

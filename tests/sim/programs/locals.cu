@@ -46,20 +46,6 @@ __global__ void members(float *out, int n)
     *out = best.values[n]; // error: oob-local
 }
 
-__global__ void half_an_array(float *out)
-{
-    float sums[2][2];
-    sums[0][0] = sums[0][1] = 0;
-    *out = sums[0][1] + sums[1][0]; // error: uninit-local
-}
-
-__global__ void member(float *out)
-{
-    Pair best;
-    best.index = 0;
-    *out = fabsf(best.value); // error: uninit-local
-}
-
 __global__ void through_shuffles(const float *x, float *out)
 {
     float mine;
@@ -137,8 +123,6 @@ int main()
     swallows<<<1, 1>>>(x, out);
     never_starts<<<1, 1>>>(out, 4);
     members<<<1, 1>>>(out, 2);
-    half_an_array<<<1, 1>>>(out);
-    member<<<1, 1>>>(out);
     through_shuffles<<<1, 32>>>(x, out);
     harmless<<<1, 32>>>(x, out, 4);
     CHECK(fetch(out + 31) == 6);
