@@ -43,8 +43,9 @@ void *sim_dynamic_shared(const char *name)
 // All extern __shared__ arrays are the same memory, which goes by the name last declared.
 int sim_name_dynamic_shared(const char *name, size_t element)
 {
-    if (strcmp(dynamic->name, name) != 0)
-        snprintf(dynamic->name, sizeof dynamic->name, "%s", name);
+    static const char *last; // a string literal
+    if (name != last)
+        snprintf(dynamic->name, sizeof dynamic->name, "%s", last = name);
     dynamic->element = element;
     return 0;
 }

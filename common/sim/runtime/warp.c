@@ -114,6 +114,9 @@ unsigned sim_lanes_equal(unsigned lanes, const uint64_t values[WARP], uint64_t w
 
 unsigned sim_nth_lane(unsigned lanes, unsigned n)
 {
+    const unsigned first = lowest_lane(lanes), run = lanes >> first;
+    if (!(run & (run + 1))) // they are neighbours, as in a tile
+        return first + n;
     while (n--)
         lanes &= lanes - 1;
     return lowest_lane(lanes);
