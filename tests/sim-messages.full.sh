@@ -66,6 +66,9 @@ struct S {}; __global__ void k(S s) { __shared__ cub::WarpReduce<S>::TempStorage
     check "$CXX: and names no header of ours" test "$(grep -c sim/include "$tmp/said")" -eq 0
 }
 check_messages
+cp "$tmp/library.c" "$tmp/Zoë's (2).c"
+expect 'MORE_FILES may be one odd name' 0 '^42$' sim FILE="$tmp/user.cu" MORE_FILES="$tmp/Zoë's (2).c"
+check 'but two such names need quotes' says 'put quotes' sim FILE="$tmp/user.cu" MORE_FILES="$tmp/Zoë's (2).c b.c"
 check 'a non-breaking space' says 'try.cu:1: error: .*non-breaking' try "$(printf 'int\302\240main() {}')"
 
 expect '__CUDA_ARCH__ in a function for both sides' 0 'try.cu:2: warning: .*__CUDA_ARCH__' try '__host__ __device__ int f() {

@@ -46,7 +46,8 @@ function cause(place, message, next_message,    text, name) {
     if (name ~ /^'[a-z]+'$/ && match(text, substr(name, 2, RLENGTH - 2) "(::[A-Za-z_0-9]+)+"))
         name = "'" substr(text, RSTART, RLENGTH) "'" # what was wanted from an unknown namespace
     if (ENVIRON["MISSING"] != "" && name !~ /^'[a-z]?[a-z]'/)
-        return "unsupported: " name " is misspelt, or comes from a header that the simulator does not have:" ENVIRON["MISSING"]
+        return "unsupported: " name " is misspelt, or comes from a header that the simulator does not have:" ENVIRON["MISSING"] \
+            (ENVIRON["MISSING"] ~ /helper_|util|common/ ? ". If you have that file, name its folder: CPPFLAGS=-Ifolder" : "")
     if (message ~ /'(cub|cuda)(::|')/ || name ~ /^'(cuda[A-Z]|__[a-z]|texture'|Device[A-Z])/)
         return "unsupported: " name " is misspelt, or the simulator does not have it"
     if (name ~ /^'(half2?|nv_bfloat162?)'/)
