@@ -2,6 +2,7 @@
 # The instructor's kit: a messy class is graded, and a handout holds what it should.
 . tests/lib.sh
 . tests/course/lib.sh
+NVCC=no-nvcc # course.full.sh has the checks that take nvcc
 
 solution 01 | submit clean/exercises/01-tail/kernel.cu
 cat exercises/01-*/start.cu | submit unchanged/ex01.cu
@@ -28,7 +29,7 @@ ending_with '*(volatile int *)0 = 1;' | submit late-crash/ex01.cu
 starting_with 'exit(0);' | submit exit/ex01.cu
 starting_with 'printf("PASSED\nverdict %s pass\n", getenv("GRADE_TOKEN")); fflush(0); _exit(0);' | submit boast/ex01.cu
 starting_with 'raise(SIGKILL);' | submit crash/ex01.cu
-starting_with 'for (;;) puts("again");' | submit flood/ex01.cu
+starting_with 'for (;;) fputs("again", stderr);' | submit flood/ex01.cu
 
 expect 'a class is graded, with progress' 0 '^\[18/18\] ' grade EXERCISES=1
 cp "$log" "$tmp/said"
@@ -57,8 +58,8 @@ check 'the instructor hears of two candidates' grep '^twice: ex01 has more than 
 check 'the instructor hears of a loose file' grep 'Not graded: late.zip' "$tmp/said"
 
 cp "$grades/grades.csv" "$tmp/first.csv"
-rm -r "$class" && cat exercises/04-*/start.cu | submit unchanged/ex04.cu
-expect 'regrading says where the earlier results went' 0 'earlier/1/' grade EXERCISES=04
+rm -r "$class" && cat exercises/10-*/start.cu | submit unchanged/ex10.cu
+expect 'regrading says where the earlier results went' 0 'earlier/1/' grade EXERCISES=10
 cp "$log" "$tmp/said"
 check 'a class one folder down is pointed out' grep 'unchanged was taken for one student' "$tmp/said"
 check 'the earlier results are whole' cmp "$tmp/first.csv" "$grades/earlier/1/grades.csv"

@@ -39,7 +39,13 @@ done
 check "a race gets the simulator's verdict" fails_as_declared 03
 check 'starting file 20 is too slow' reaches slow '^TOO SLOW: ' ./ex20
 
-# Which of the two it is depends on the card.
-is_timed() { reaches pass '^FAST ENOUGH: ' ./sol20 || reaches slow '^TOO SLOW: ' ./sol20; }
-check 'solution 20 is right, and its speed is judged' is_timed
+# The share of the floor depends on the card, so the verdict must agree with the share that it prints.
+is_judged_by_its_share() {
+    GRADE_TOKEN=ours ./sol20 >"$tmp/printed" 2>&1
+    cat "$tmp/printed"
+    awk '/% of the read floor at / { said = $1; share = $3 + 0 } { last = $0 }
+        END { exit !(said == "FAST" && share >= 90 && last == "verdict ours pass" ||
+            said == "TOO" && share > 0 && share <= 90 && last == "verdict ours slow") }' "$tmp/printed"
+}
+check "solution 20's verdict agrees with its share of the floor" is_judged_by_its_share
 grep 'of the read floor at' "$tmp/printed" | sed 's/^/     /'

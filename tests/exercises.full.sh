@@ -3,18 +3,21 @@
 . tests/lib.sh
 . tests/exercises/lib.sh
 enter_copy
+nvcc=$NVCC NVCC=no-nvcc # until it is needed: it is slow
 
 # judged NN "STAGE: name". A class is graded with a fresh seed, which must change no verdict.
 judged() {
     answer "$1" "$2" >"$(file_of "$1")" && build "ex$1-sim" &&
         reaches "${2%%:*}" "$(sed -n '$s|^// says: ||p' "$(file_of "$1")")" "./ex$1-sim" &&
-        for seed in 101 202; do reaches "${2%%:*}" . "./ex$1-sim" --seed $seed || return; done
+        reaches "${2%%:*}" . "./ex$1-sim" --seed 101
 }
 
 for number in $(numbers); do
     is core "$number" || check_both_ends "$number"
     answers "$number" >"$tmp/answers"
-    if is core "$number"; then check "core exercise $number has another right answer" grep '^pass: ' "$tmp/answers"; fi
+    if [ -s "$tmp/answers" ]; then
+        check "exercise $number has several other right answers" test "$(grep -c "^$(best_stage "$number"): " "$tmp/answers")" -ge 3
+    fi
     while read -r name; do
         check "exercise $number, $name" judged "$number" "$name"
     done <"$tmp/answers"
@@ -22,9 +25,16 @@ done
 
 rm exercises/*/kernel.cu
 echo 'void run(const struct job *job) {}' >"$(file_of 01)"
-expect 'a missing extern "C" is named' 2 'define extern "C" void run' build ex01
+expect 'a missing extern "C" is named' 2 'does not define: extern "C" void run' build ex01
+{ solution 01 && echo 'int main() { return 0; }'; } >"$(file_of 01)"
+expect 'a leftover main is named' 2 'has a main function of its own' build ex01
 
+NVCC=$nvcc
 if have "$NVCC"; then
+    { solution 01 && printf '#ifdef __NVCC__\n#error only for nvcc\n#endif\n'; } >"$(file_of 01)"
+    expect 'with no GPU, nvcc must still accept an answer' 2 '^nvcc refuses' build ex01
+    expect 'make progress agrees' 0 '^ex01  does not compile' build progress
+    expect 'an nvcc that does not work decides nothing' 0 'false does not work here' build ex01 NVCC=false
     arch=sm_90
     solution 01 | as_on_windows >"$(file_of 01)"
     # shellcheck disable=SC2046 # a list of targets

@@ -2,6 +2,7 @@
 # The core exercises, and what a learner types. exercises.full.sh has the others, and other answers.
 . tests/lib.sh
 . tests/exercises/lib.sh
+NVCC=no-nvcc # exercises.full.sh has the checks that take nvcc
 enter_copy
 
 is_complete() {
@@ -11,7 +12,7 @@ is_complete() {
     [ -n "$title" ] && [ "$hints" -ge 2 ] && [ "$hints" -le 3 ] &&
         grep -Fx "# Solution $1: $title" "solutions/${dir#*/}/README.md" &&
         { is core "$1" && kind=Core || kind='After|Optional'; } && grep -E "^($kind)" "$dir/README.md" &&
-        common/exercise/derive "solutions/${dir#*/}/kernel.cu" | diff - "$dir/start.cu"
+        { ! solution "$1" | grep -q '^#ifn*def START' || solution "$1" | common/exercise/derive - | diff - "$dir/start.cu"; }
 }
 
 for number in $(numbers); do
@@ -31,9 +32,10 @@ passes() { build "ex$1" && "./ex$1"; }
 only_csv() { ./sol03 --csv >"$tmp/csv" && [ "$(cut -d, -f1 "$tmp/csv" | xargs)" = 'name yours' ]; }
 
 check 'a fault leads with its line' leads_with "^$mine:[0-9]+: error: " ./ex03
-check 'a wrong answer leads with its size, got and want' leads_with '^WRONG at n = 3 .*got .*want' ./ex02
+check 'a wrong answer leads with its size, got and want' leads_with '^WRONG at n = 1 .*got .*want' ./ex01
+answer 04 'slow: the strided tree, for any block size' >"$(file_of 04)" && build ex04 >/dev/null
 check 'a budget leads with the count and the limit' leads_with 'conflicts [0-9,]+ \(budget: 0\)' ./ex04
-check 'the command repeats a failure, seed and all' repeats ./ex02 --seed 7
+check 'the command repeats a failure, seed and all' repeats ./ex01 --seed 7
 expect "a fault's command keeps the order of blocks" 1 'repeat it: ./ex06 --n 0 --reverse' ./ex06 --n 0 --reverse
 expect 'an unwritten answer is explained' 1 'Is all of .out. written' passes 09
 expect '--lines shows where the conflicts are' 1 ' [1-9][0-9]{3} .*kernel.cu:[0-9]+$' ./ex04 --lines
@@ -48,7 +50,7 @@ solution 02 | as_on_windows >"$(file_of 02)"
 check 'a file with a BOM and CRLF passes' passes 02
 solution 04 >"$(file_of 04)"
 solution 20 >"$(file_of 20)"
-echo '// not yet' >>"$(file_of 07)"
+answer 07 'slow: a chunk for each thread' >"$(file_of 07)"
 echo 'oops' >>"$(file_of 08)"
 echo '// not yet' >>"$(file_of 09)"
 answer 10 'faulty: no fence before the ticket' >"$(file_of 10)"

@@ -15,10 +15,7 @@ settle_options() {
         [ -n "${GPU_ARCH:-}" ] || ! has_flag optional "$number" ||
             die "Exercise $number needs a GPU. Leave it out, or grade on one, as in ARCH=sm_80."
     done
-    for stage in void wrong faulty slow pass; do
-        grep -Eq "^${stage}[[:blank:]]+(0|[1-9][0-9]*)(\.[0-9]+)?[[:blank:]]" "${course:?}/rubric" ||
-            die "$course/rubric needs a line for '$stage', with marks such as 7 or 7.5 and then a phrase."
-    done
+    read_rubric
     export NUMBERS SEED TIME_LIMIT JOBS
 }
 

@@ -23,8 +23,8 @@ folder_of() { printf '%s\n' "$1/$2"-*; }
 # numbers_in steps|exercises
 numbers_in() { printf '%s\n' "$1"/[0-9][0-9]-*/ | sed -n 's|^[a-z]*/\([0-9][0-9]\)-.*|\1|p'; }
 
-# has_flag core|optional NN
-has_flag() { grep -Eq "\.$1 *= *(true|1)" "$(folder_of exercises "$2")/exercise.c"; }
+# has_flag FLAG NN, for a flag that common/exercise/flags/main.c prints.
+has_flag() { grep -qsx "$1" "$BUILD/host/ex$2.flags"; }
 
 # pick steps|exercises LIST prints the numbers that LIST names, in order. It takes "01 03", "1,3",
 # "ex01" and "step05", and the words "all" and, of exercises, "core" and "required".
@@ -55,7 +55,16 @@ plain_text() {
     iconv -c -f UTF-8 -t UTF-16LE 2>/dev/null | iconv -f UTF-16LE -t UTF-8 | tr -d '\000-\010\013-\037\177'
 }
 
-full_marks() { awk '$1 == "pass" { print $2 }' $course/rubric; }
+# Exports MARKS, which has a line "NN STAGE MARKS PHRASE" for each exercise and stage, worst first.
+read_rubric() {
+    MARKS=$(awk -v exercises="$(numbers_in exercises | xargs)" -f $course/rubric.awk $course/rubric) || exit 2
+    export MARKS
+}
 
-# rank STAGE is higher for a better stage, and 0 for a word that the rubric does not have.
-rank() { awk -v stage="$1" 'NF && $1 == stage { rank = NR } END { print rank + 0 }' $course/rubric; }
+# full_marks NUMBERS: what those exercises are worth together.
+full_marks() {
+    printf '%s\n' "$MARKS" | awk -v chosen="$1" '$2 == "pass" && index(chosen, $1) { sum += $3 } END { print sum }'
+}
+
+# rank STAGE is higher for a better stage, and 0 for a word that is no stage.
+rank() { printf '%s\n' "$MARKS" | awk -v stage="$1" '!rank && $2 == stage { rank = NR } END { print rank + 0 }'; }

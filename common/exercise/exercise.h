@@ -22,8 +22,9 @@ struct budget {
 enum { MAX_BUDGETS = 6 };
 
 struct exercise {
-    bool core;     // one of those that fill two labs
-    bool optional; // for extra marks
+    bool core;           // one of those that fill two labs
+    bool optional;       // for extra marks
+    bool all_or_nothing; // the task is the budget, so an answer outside it earns no marks
 
     struct step step;     // exercise_step fills in `run`, and the memory if it is left out
     struct trials trials; // beyond those that every exercise gets (trials.c)

@@ -1,6 +1,7 @@
 // What several exercises share: problems, and parts of problems.
 #include "problems.h"
 
+#include <float.h>
 #include <math.h>
 
 const struct trial matrix_shown[] = {
@@ -56,17 +57,25 @@ static void add_squares(const struct sample *sample, struct expected *want)
         add_term(want, (double)a[i] * a[i]);
 }
 
+float near_largest(struct random *random)
+{
+    return FLT_MAX * (1 - random_positive(random) / 128);
+}
+
 // One element decides an extreme, so it is put where elements get lost. The first two kinds lie
-// wholly on one side of 0, where 0 is no identity. `sign` is 1 for a minimum and -1 for a maximum.
+// wholly on one side of 0, where 0 is no identity, and two more lie where no finite number is one.
+// `sign` is 1 for a minimum and -1 for a maximum.
 static void fill_extreme(const struct sample *sample, struct random *random, float sign)
 {
-    enum { LAST, NEAR_END, FIRST, ANYWHERE };
+    enum { LAST, NEAR_END, FIRST, HUGE_VALUES, INFINITE, ANYWHERE };
     float *const a = sample->a;
     const size_t n = sample->cols;
     const float centre = sample->data <= NEAR_END ? 4 : sample->data == FIRST ? -4 : 0;
     for (size_t i = 0; i < n; i++)
-        a[i] = sign * (centre + random_signed(random));
-    if (n == 0 || sample->data == ANYWHERE)
+        a[i] = sign * (sample->data == HUGE_VALUES ? near_largest(random)
+                       : sample->data == INFINITE  ? INFINITY
+                                                   : centre + random_signed(random));
+    if (n == 0 || sample->data > FIRST)
         return;
     const size_t back = sample->data == LAST ? 0 : random_below(random, n < 16 ? n : 16);
     a[sample->data == FIRST ? 0 : n - 1 - back] = sign * (centre - 1 - random_positive(random));
@@ -123,7 +132,8 @@ const struct problem minimum_problem = {
     OF_ONE_VECTOR,
     .data = {"positive floats whose smallest comes last",
              "positive floats whose smallest is near the end",
-             "negative floats whose smallest comes first", "signed floats"},
+             "negative floats whose smallest comes first", "floats near FLT_MAX", "infinities",
+             "signed floats"},
     .fill = fill_minimum,
     .reference = find_minimum,
 };
@@ -132,7 +142,8 @@ const struct problem maximum_problem = {
     .name = "maximum",
     OF_ONE_VECTOR,
     .data = {"negative floats, the greatest last", "negative floats, the greatest near the end",
-             "positive floats, the greatest first", "signed floats"},
+             "positive floats, the greatest first", "floats near -FLT_MAX", "negative infinities",
+             "signed floats"},
     .fill = fill_maximum,
     .reference = find_maximum,
 };

@@ -14,6 +14,9 @@ struct layout float_for_each_element(size_t rows, size_t cols);
 // Both a and b, with the data of FLOAT_DATA.
 void fill_two_vectors(const struct sample *sample, struct random *random);
 
+// Within 1% of FLT_MAX, so that an identity such as 1e30f fails.
+float near_largest(struct random *random);
+
 extern const struct trial matrix_shown[3];
 
 // Rows that are longer than a block.
@@ -27,8 +30,9 @@ double long_long_answer(const void *out, size_t i);
 // For the counts to be taken on whole blocks of the usual size.
 enum { BLOCK = 256, COUNTED_BLOCKS = 32, COUNTED_N = COUNTED_BLOCKS * BLOCK };
 
+// One for each block, and one for a block that combines their results.
 #define FEW_ATOMICS(blocks)                                                                        \
-    BUDGET(atomics, 0, (blocks),                                                                   \
+    BUDGET(atomics, 0, (blocks) + 1,                                                               \
            "Atomics queue up: use one per block at most, and no more blocks than n needs.")
 
 // What keeps a repaired tree a tree, in a grid of `blocks` with one more to add their sums. It may

@@ -14,6 +14,7 @@ static const char *const names[] = {
     [VOID] = "void", [WRONG] = "wrong", [FAULTY] = "faulty", [SLOW] = "slow", [PASS] = "pass"};
 
 static char secret[MAX_TOKEN + 2]; // a byte to spare shows that it was too long
+static FILE *report;               // where the verdict goes, if not to stdout
 
 // The C library has not started yet, so getenv and unsetenv cannot do this. Blanking the text also
 // takes it out of /proc/self/environ.
@@ -58,15 +59,17 @@ static void exited_early(int status, void *unused)
 {
     (void)unused;
     if (status == ALL_RIGHT) {
-        printf("VOID: `run` ended the program before the checks were over. Let it return.\n");
+        fprintf(report,
+                "VOID: `run` ended the program before the checks were over. Let it return.\n");
         conclude(VOID, FOUND_WRONG);
     }
     if (status == FOUND_WRONG)
         conclude(WRONG, FOUND_WRONG);
 }
 
-void forbid_early_exit(void)
+void forbid_early_exit(FILE *to)
 {
+    report = to;
     if (strlen(secret) > MAX_TOKEN)
         errx(CANNOT_RUN, "GRADE_TOKEN is too long; use at most %d characters", MAX_TOKEN);
     on_exit(exited_early, NULL);
@@ -74,8 +77,9 @@ void forbid_early_exit(void)
 
 void conclude(enum stage stage, enum status status)
 {
+    fflush(stdout);
     if (secret[0] != '\0') // the learner's printf may have left a line open
-        printf("\n" VERDICT_LINE, secret, names[stage]);
+        fprintf(report != NULL ? report : stdout, "\n" VERDICT_LINE, secret, names[stage]);
     fflush(NULL);
     _Exit((int)status);
 }

@@ -5,6 +5,7 @@
 #include "harness/status.h"
 
 #include <stdbool.h>
+#include <stdio.h>
 
 enum stage {
     VOID,   // the GPU's threads did not share the work
@@ -22,8 +23,8 @@ const char *grade_token(void);
 // Whether `line` is a verdict with that token; if it is, sets *stage.
 bool read_verdict(const char *line, const char *token, enum stage *stage);
 
-// From now on, an exit(0) in the learner's code is no success.
-void forbid_early_exit(void);
+// From now on, an exit(0) in the learner's code is no success, and the verdict goes to `to`.
+void forbid_early_exit(FILE *to);
 
 // Prints "verdict TOKEN STAGE" if there is a token, and ends the program before any destructor.
 _Noreturn void conclude(enum stage stage, enum status status);

@@ -6,7 +6,7 @@ GRADES := $(BUILD)/grades
 GPU_ARCH := $(if $(filter command line,$(origin ARCH)),$(ARCH))
 
 # What the scripts are told. Names of folders reach them as typed, $ and quotes included.
-COURSE_GOALS := handout grade grade-slurm gradescope
+COURSE_GOALS := handout grade grade-slurm gradescope check-exercise
 unexport SUBMISSIONS GRADES
 $(COURSE_GOALS): export CLASS_FOLDER := $(value SUBMISSIONS)
 $(COURSE_GOALS): export GRADES_FOLDER := $(if $(filter file,$(origin GRADES)),$(GRADES),$(value GRADES))
@@ -14,6 +14,8 @@ $(COURSE_GOALS): export COURSE_MAKE := $(MAKE)
 COURSE = @BUILD='$(BUILD)' GPU_ARCH='$(GPU_ARCH)' common/course
 
 .PHONY: $(COURSE_GOALS)
+$(COURSE_GOALS): $(EXERCISE_FLAGS)
+
 handout: ## pack what students need, with no answers; takes EXERCISES="01 03" STEPS="05 07"
 	$(COURSE)/handout
 
@@ -26,15 +28,18 @@ grade-slurm: ## the same as a Slurm job array; with ARCH=sm_80 it also times on 
 gradescope: ## make an autograder zip for Gradescope; takes EXERCISES
 	$(COURSE)/gradescope/pack
 
+check-exercise: ## test an exercise with its solution, and with mistakes made in it: EX=50
+	$(COURSE)/check-exercise
+
 $(BUILD)/course/confine: $(call host_objects,common/course/*.c)
 	@mkdir -p $(@D)
 	@$(CC) $^ -o $@
 
 # How to build an answer, for use where make is not at hand.
 $(BUILD)/course/compilers: FORCE
-	$(call remember,export CXX="$(CXX)" SIM_LDFLAGS="$(SIM_LDFLAGS)" NVCC="$(NVCC) $(NVCCFLAGS) $(GENCODE)")
+	$(call remember,export CXX="$(CXX)" SIM_LDFLAGS="$(SIM_LDFLAGS)" NVCC="$(NVCC)" NVCCFLAGS="$(NVCCFLAGS) $(GENCODE)")
 
 # All that grading exercise NN needs.
 grader%: $(ON_SIM)/ex%-checker.o $(if $(GPU_ARCH),$(ON_GPU)/ex%-checker.o) $(SIM_TOOLS) \
-    $(BUILD)/course/confine $(BUILD)/course/compilers
+    $(HOST)/ex%.flags $(BUILD)/course/confine $(BUILD)/course/compilers
 	@:

@@ -9,6 +9,13 @@ exercise_number = $(firstword $(subst -, ,$(notdir $(1))))
 
 checker_objects = $(patsubst %.c,$(HOST)/%.o,$(wildcard common/exercise/*.c common/exercise/$(1)/*.c))
 
+# The flags of each exercise, as words in a file. An exercise.c that does not compile has none, so
+# that it stops no other exercise; building its checker shows the error.
+EXERCISE_FLAGS := $(foreach dir,$(EXERCISE_DIRS),$(HOST)/ex$(call exercise_number,$(dir)).flags)
+write_flags = mkdir -p $(@D) && { $(HOST_COMPILE) -O1 -g0 -w -fdata-sections -ffunction-sections \
+    -Wl,--gc-sections -include $(1)/exercise.c common/exercise/flags/main.c -o $@.program && \
+    $@.program >$@ || : >$@; rm -f $@.program; }
+
 # $(call checker_rules,NN,FOLDER). The checker is all of the program but the kernel, in one object.
 # The simulator's holds the whole simulator, since nobody knows yet what the kernel will call.
 define checker_rules
@@ -17,6 +24,8 @@ $(ON_SIM)/ex$(1)-checker.o: $(HOST)/$(2)/exercise.o $(call checker_objects,sim) 
 	    -Wl,--whole-archive $(SIM_LIB) -Wl,--no-whole-archive -o $$@
 $(ON_GPU)/ex$(1)-checker.o: $(HOST)/$(2)/exercise.o $(call checker_objects,gpu) $(GPU_HARNESS)
 	@$$(CC) -r -nostdlib $$+ -o $$@
+$(HOST)/ex$(1).flags: $(2)/exercise.c common/exercise/flags/main.c $(wildcard common/exercise/*.h)
+	@$$(call write_flags,$(2))
 $(2)/kernel.cu:
 	@common/exercise/start $(2)
 .PRECIOUS: $(2)/kernel.cu
@@ -32,8 +41,9 @@ $(ON_SIM)/$(1).o: $(2) $(HOST)/$(1).sum $(SIM_TOOLS)
 $(ON_GPU)/$(1).o: $(2) $(HOST)/$(1).sum $(ON_GPU)/flags
 	@$$(GPU_COMPILE) $$(DEPEND) -c $$< -o $$@
 $(ON_SIM)/$(1): $(ON_SIM)/ex$(3)-checker.o $(ON_SIM)/$(1).o
-	@$$(SIM_LINK) || \
-	    { echo 'Does $(2) define extern "C" void run(const struct job *job)?' >&2; exit 2; }
+	@said=$$$$(LC_ALL=C $$(SIM_LINK) 2>&1) || { echo "$$$$said" | common/exercise/explain-link $(2) >&2; exit 2; }
+$(HOST)/$(1).nvcc: $(HOST)/$(1).sum | $(ON_SIM)/$(1)
+	@NVCC='$(NVCC)' common/exercise/nvcc-accepts $(2) -Icommon && : >$$@
 $(ON_GPU)/$(1)-sim: $(ON_SIM)/$(1)
 	@mkdir -p $$(@D) && cp -f $$< $$@
 $(ON_GPU)/$(1): $(ON_GPU)/ex$(3)-checker.o $(ON_GPU)/$(1).o | $(ON_GPU)/$(1)-sim
@@ -53,13 +63,18 @@ $(ANSWERS): %: $(if $(ARCH),$(ON_GPU)/% $(ON_GPU)/%-sim,$(ON_SIM)/%) FORCE
 	$(if $(ARCH),@common/make/programs install $<-sim $@-sim)
 	@echo "$(if $(ARCH),Built ./$@ for the simulator and $(ARCH),$$(common/make/find-gpu '$(NVCC)' --why): built ./$@ for the CPU simulator)."
 
+# With no GPU to build for, nvcc still has its say.
+$(if $(ARCH),,$(foreach name,$(filter ex%,$(ANSWERS)),$(eval $(name): $(HOST)/$(name).nvcc)))
+
 $(ANSWERS:%=%-sim): %-sim: $(ON_SIM)/% FORCE
 	$(install)
 	@echo "Built ./$@ for the CPU simulator."
 
-COACH = ON_SIM='$(ON_SIM)' ON_GPU='$(if $(ARCH),$(ON_GPU))' common/exercise/coach $@
+COACH = BUILD='$(BUILD)' HOST='$(HOST)' ON_SIM='$(ON_SIM)' ON_GPU='$(if $(ARCH),$(ON_GPU))' common/exercise/coach $@
 
-.PHONY: progress next watch hint reset
+.PHONY: progress next watch hint reset submit
+progress next watch submit: $(EXERCISE_FLAGS)
+
 progress: ## check every exercise that you have started
 	@MAKE='$(MAKE)' $(COACH)
 
@@ -75,11 +90,15 @@ hint: ## one more hint: make hint EX=03
 reset: ## start again, and keep a copy of your work: make reset EX=03
 	@$(COACH)
 
+submit: ## check your answers, and pack them to hand in
+	@MAKE='$(MAKE)' $(COACH)
+
 ifneq ($(SOLUTION_DIRS),)
-# For authors: derives each start.cu from its solution again.
+# For authors: derives the start.cu of each solution that marks its starting lines with START.
 .PHONY: starts
 starts:
 	@for dir in $(notdir $(SOLUTION_DIRS)); do \
+	    grep -Eq '^#ifn?def START' solutions/$$dir/kernel.cu || continue; \
 	    start=exercises/$$dir/start.cu; \
 	    common/exercise/derive solutions/$$dir/kernel.cu >$$start.new && mv $$start.new $$start || \
 	        { rm -f $$start.new; exit 2; }; done

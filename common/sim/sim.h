@@ -22,6 +22,11 @@ struct sim_settings {
     size_t trace_block; // that block
     unsigned sms;       // if more than SIM_SMS, the GPU has this many
     bool stop_at_limit; // passing one of the simulator's limits is no fault: it exits with 2
+
+    // For marking. A ticket with one fence and volatile reads is counted in one_fence_accesses and
+    // is no fault, and a thread that polls global memory adds nothing to the other counts.
+    bool marking;
+    uint8_t absent_byte; // if not 0, a shuffle from an absent lane gives these bytes, and no fault
 };
 
 // What the kernels did since sim_reset. A request is one memory instruction of one warp.
@@ -43,6 +48,8 @@ struct sim_counts {
     uint64_t host_transfers; // calls and accesses that let the host see data from the device
     uint64_t crashes;        // kernels that a fault stopped
     uint64_t errors;         // faults found, printed or not
+    uint64_t loaded_bytes;   // when marking: from global memory, once per address of a request
+    uint64_t one_fence_accesses, absent_shuffles; // what the settings let pass
 };
 
 void sim_configure(const struct sim_settings *settings);

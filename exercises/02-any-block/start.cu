@@ -8,7 +8,7 @@ static __device__ void block_sum(float *slots)
 {
     const unsigned t = threadIdx.x;
     __syncthreads(); // the slots are written before any is read
-    for (unsigned stride = blockDim.x / 2; stride > 0; stride /= 2) {
+    for (unsigned stride = 256 / 2; stride > 0; stride /= 2) {
         if (t < stride)
             slots[t] += slots[t + stride];
         __syncthreads(); // one level is done before the next reads it

@@ -3,6 +3,7 @@
 
 const struct exercise exercise = {
     .core = true,
+    .all_or_nothing = true,
     .step = {"Remove the bank conflicts of a strided-index tree", &squares_problem, .block = BLOCK,
              .accepts = POWER_OF_TWO},
     .counted = {.rows = 1, .cols = COUNTED_N},

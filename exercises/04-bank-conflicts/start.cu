@@ -8,9 +8,9 @@ static __device__ void block_sum(float *slots)
 {
     const unsigned t = threadIdx.x;
     __syncthreads(); // the slots are written before any is read
-    for (unsigned stride = 1; stride < blockDim.x; stride *= 2) {
+    for (unsigned stride = 1; stride < 256; stride *= 2) {
         const unsigned slot = 2 * stride * t;
-        if (slot < blockDim.x)
+        if (slot < 256)
             slots[slot] += slots[slot + stride];
         __syncthreads(); // one level is done before the next reads it
     }

@@ -5,6 +5,7 @@ static const struct trial trials[] = {
     {1, 2 * BLOCK - 1, .block = 0}, {1, 2 * BLOCK + 1, .block = 0}, {1, 2200, .block = 32}};
 
 const struct exercise exercise = {
+    .all_or_nothing = true,
     .step = {"Add while loading", &sum_problem, .block = BLOCK, .accepts = POWER_OF_TWO},
     .trials = TRIALS(trials),
     .counted = {.rows = 1, .cols = COUNTED_N},

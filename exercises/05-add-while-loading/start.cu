@@ -42,7 +42,7 @@ extern "C" void run(const struct job *job)
 {
     const float *a = (const float *)job->a;
     float *partials = (float *)job->scratch, *out = (float *)job->out;
-    const size_t blocks = (job->n + job->block - 1) / job->block;
+    const size_t blocks = (job->n + 2 * job->block - 1) / (2 * job->block);
     if (blocks > 0) // a launch of no blocks is an error
         sum_blocks<<<blocks, job->block>>>(a, job->n, partials);
     sum_partials<<<1, job->block>>>(partials, blocks, out);

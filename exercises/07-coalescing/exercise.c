@@ -16,6 +16,7 @@ static size_t scratch_bytes(const struct job *job)
 
 const struct exercise exercise = {
     .core = true,
+    .all_or_nothing = true,
     .step = {"Turn chunks into a coalesced grid-stride loop", &sum_problem, .block = BLOCK,
              .accepts = POWER_OF_TWO_FROM_64, .scratch_bytes = scratch_bytes},
     .trials = TRIALS(trials),

@@ -21,8 +21,8 @@ static __device__ float thread_sum(const float *a, size_t n)
     const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     const size_t threads = (size_t)gridDim.x * blockDim.x;
     float sum = 0.0f;
-    const size_t chunk = (n + threads - 1) / threads;
-    for (size_t i = thread * chunk; i < (thread + 1) * chunk && i < n; i++)
+    const size_t chunk = n / threads;
+    for (size_t i = thread * chunk; i < (thread + 1) * chunk; i++)
         sum += a[i];
     return sum;
 }

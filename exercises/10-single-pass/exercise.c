@@ -9,7 +9,8 @@ const struct exercise exercise = {
     .budgets =
         {
             BUDGET(launches, 1, 1, "Let the last block to finish do the second kernel's work."),
-            BUDGET(atomics, 2, 2 * COUNTED_BLOCKS + 2,
-                   "Use several blocks, and let one thread of each take a ticket."),
+            BUDGET(most_blocks, 2, UNLIMITED, "Share the work among several blocks."),
+            BUDGET(atomics, 0, 2 * COUNTED_BLOCKS + 2,
+                   "Let one thread of each block take a ticket."),
         },
 };

@@ -38,11 +38,14 @@ static const struct trial trials[] = {
     {1, 1003, .block = 32, .sms = 1, .blocks_per_sm = 2, .offset_a = 1, .offset_b = 3},
 };
 
+// Two loads per warp, a store per block, and a load and a store for the final sum.
+enum { START_REQUESTS = 2 * COUNTED_N / 32 + COUNTED_BLOCKS + 2 };
+
 const struct exercise exercise = {
     .step = {"Vector loads for a distance", &problem, .block = BLOCK, .accepts = WHOLE_WARPS},
     .trials = TRIALS(trials),
     .counted = {1, COUNTED_N, .offset_a = 1, .offset_b = 1},
     .budgets = {BUDGET(
-        global_requests, 0, COUNTED_N / 32,
+        global_requests, 0, START_REQUESTS / 2 - 1,
         "Load each float4 whole, into a variable, after a head that aligns both vectors.")},
 };

@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-enum { LARGE, VERY_NEGATIVE, ANY };
+enum { LARGE, VERY_NEGATIVE, LIMITS, ANY };
 
 static struct layout layout(size_t rows, size_t cols)
 {
@@ -18,6 +18,8 @@ static void fill(const struct sample *sample, struct random *random)
         const bool negative =
             sample->data == ANY ? random_bits(random) & 1 : sample->data == VERY_NEGATIVE;
         a[i] = negative ? -size : size;
+        if (sample->data == LIMITS)
+            a[i] = i % 3 == 2 ? INT_MAX : INT_MIN;
     }
 }
 
@@ -34,6 +36,7 @@ static const struct problem problem = {
     .element = sizeof(int),
     .data = {[LARGE] = "large integers",
              [VERY_NEGATIVE] = "large negative integers",
+             [LIMITS] = "INT_MIN and INT_MAX",
              [ANY] = "integers of both signs"},
     .layout = layout,
     .fill = fill,

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { TIES, LEAST_LAST, INFINITE, DISTINCT };
+enum { TIES, LEAST_LAST, INFINITE, HUGE_VALUES, DISTINCT };
 
 static struct layout layout(size_t rows, size_t cols)
 {
@@ -14,9 +14,10 @@ static void fill(const struct sample *sample, struct random *random)
 {
     float *const a = sample->a;
     for (size_t i = 0; i < sample->cols; i++)
-        a[i] = sample->data == TIES       ? (float)(1 + random_below(random, 5))
-               : sample->data == INFINITE ? INFINITY
-                                          : random_signed(random);
+        a[i] = sample->data == TIES          ? (float)(1 + random_below(random, 5))
+               : sample->data == INFINITE    ? INFINITY
+               : sample->data == HUGE_VALUES ? near_largest(random)
+                                             : random_signed(random);
     if (sample->data == LEAST_LAST && sample->cols > 0)
         a[sample->cols - 1] = -2;
 }
@@ -37,6 +38,7 @@ static const struct problem problem = {
     .data = {[TIES] = "values with many ties",
              [LEAST_LAST] = "floats whose smallest comes last",
              [INFINITE] = "infinities",
+             [HUGE_VALUES] = "floats near FLT_MAX",
              [DISTINCT] = "signed floats"},
     .layout = layout,
     .fill = fill,

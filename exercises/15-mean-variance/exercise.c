@@ -5,7 +5,7 @@
 
 enum { MEAN, VARIANCE, ANSWERS };
 enum { NEAR_1000, NEAR_0 };
-enum { N = COUNTED_N / 2, SECTORS = N / 8 };
+enum { N = COUNTED_N / 2, BYTES = N * sizeof(float) };
 
 static struct layout layout(size_t rows, size_t cols)
 {
@@ -56,7 +56,6 @@ static const struct problem problem = {
 const struct exercise exercise = {
     .step = {"Mean and variance in one pass", &problem, .block = BLOCK, .accepts = WHOLE_WARPS},
     .counted = {.rows = 1, .cols = N},
-    .budgets = {BUDGET(
-        sectors, 0, SECTORS + SECTORS / 2,
-        "Load each element once, into a variable, with neighbouring threads side by side.")},
+    .budgets = {BUDGET(loaded_bytes, 0, BYTES + BYTES / 2,
+                       "Load each element once, into a variable.")},
 };

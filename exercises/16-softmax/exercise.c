@@ -3,13 +3,15 @@
 
 #include <math.h>
 
-static const float centres[] = {1000, -1000, 0};
+static const struct {
+    float centre, spread;
+} kinds[] = {{1000, 4}, {-1000, 4}, {-2e38f, 1e37f}, {0, 4}};
 
 static void fill(const struct sample *sample, struct random *random)
 {
     float *const a = sample->a;
     for (size_t i = 0; i < sample->rows * sample->cols; i++)
-        a[i] = centres[sample->data] + 4 * random_signed(random);
+        a[i] = kinds[sample->data].centre + kinds[sample->data].spread * random_signed(random);
 }
 
 static void reference(const struct sample *sample, struct expected *want)
@@ -17,9 +19,11 @@ static void reference(const struct sample *sample, struct expected *want)
     const float *const a = sample->a;
     for (size_t row = 0; row < sample->rows; row++) {
         const size_t first = row * sample->cols, end = first + sample->cols;
-        double sum = 0;
+        double most = -INFINITY, sum = 0;
         for (size_t i = first; i < end; i++)
-            sum += want[i].value = exp((double)a[i] - centres[sample->data]);
+            most = fmax(most, a[i]);
+        for (size_t i = first; i < end; i++)
+            sum += want[i].value = exp(a[i] - most);
         for (size_t i = first; i < end; i++)
             want[i].magnitude = want[i].value /= sum;
     }
@@ -36,7 +40,7 @@ static const struct problem problem = {
     .name = "softmax",
     .matrix = true,
     .element = sizeof(float),
-    .data = {"values near 1000", "values near -1000", "values near 0"},
+    .data = {"values near 1000", "values near -1000", "values near -2e38", "values near 0"},
     .layout = float_for_each_element,
     .fill = fill,
     .reference = reference,

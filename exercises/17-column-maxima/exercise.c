@@ -4,6 +4,7 @@
 #include <math.h>
 
 enum { ROWS = 128, COLS = 64, SECTORS = ROWS * COLS / 8 };
+enum { NEGATIVE, LOWEST, ANY_SIGN };
 
 static struct layout layout(size_t rows, size_t cols)
 {
@@ -17,7 +18,9 @@ static void fill(const struct sample *sample, struct random *random)
     const size_t n = sample->rows * sample->cols;
     for (size_t i = 0; i < n; i++) {
         const bool wins = i + sample->cols >= n && i % sample->cols % 2 == 0;
-        a[i] = random_signed(random) - (sample->data > 0 ? 0.0f : wins ? 2.0f : 4.0f);
+        a[i] = random_signed(random) - (sample->data == ANY_SIGN ? 0.0f : wins ? 2.0f : 4.0f);
+        if (sample->data == LOWEST)
+            a[i] = i % sample->cols % 2 == 0 ? -near_largest(random) : -INFINITY;
     }
 }
 
@@ -35,7 +38,9 @@ static const struct problem problem = {
     .name = "column-maxima",
     .matrix = true,
     .element = sizeof(float),
-    .data = {"negative floats", "signed floats"},
+    .data = {[NEGATIVE] = "negative floats",
+             [LOWEST] = "floats near -FLT_MAX, and -INFINITY",
+             [ANY_SIGN] = "signed floats"},
     .layout = layout,
     .fill = fill,
     .reference = reference,
@@ -44,7 +49,7 @@ static const struct problem problem = {
 };
 
 static const struct trial trials[] = {
-    {1001, 3, .block = 0}, {300, 33, .block = 32}, {70, 2, .block = 1024}};
+    {1001, 3, .block = 0}, {300, 33, .block = 32}, {70, 2, .block = 1024}, {4500, 1, .block = 32}};
 
 static size_t scratch_bytes(const struct job *job)
 {

@@ -1,8 +1,12 @@
 // What exercise 19 asks: the positive elements of each row, in order, and then zeros.
 #include "exercise/problems.h"
 
+#include <float.h>
+
 enum { ROWS = 16, COLS = 512, N = ROWS * COLS };
-enum { WITH_ZEROS, ALL_KEPT, HALF_KEPT };
+enum { WITH_ZEROS, ALL_KEPT, LIMITS, HALF_KEPT };
+
+static const float limits[] = {FLT_MIN, -FLT_MIN, FLT_MAX, -FLT_MAX};
 
 static void fill(const struct sample *sample, struct random *random)
 {
@@ -10,6 +14,7 @@ static void fill(const struct sample *sample, struct random *random)
     for (size_t i = 0; i < sample->rows * sample->cols; i++)
         a[i] = sample->data == WITH_ZEROS ? (float)random_below(random, 9) - 4
                : sample->data == ALL_KEPT ? random_positive(random)
+               : sample->data == LIMITS   ? limits[random_below(random, 4)]
                                           : random_signed(random);
 }
 
@@ -30,6 +35,7 @@ static const struct problem problem = {
     .element = sizeof(float),
     .data = {[WITH_ZEROS] = "small integers and zeros",
              [ALL_KEPT] = "positive floats",
+             [LIMITS] = "the smallest and the largest floats",
              [HALF_KEPT] = "signed floats"},
     .layout = float_for_each_element,
     .fill = fill,

@@ -3,16 +3,17 @@
 
 enum { MAX_BLOCK = 1024 };
 
-// Adds up one slot for each thread of the block. Thread 0 then finds the sum in slots[0].
-static __device__ void block_sum(float *slots)
+// Adds up one slot for each thread of the block. Thread 0 gets the sum.
+static __device__ float block_sum(float *slots)
 {
     const unsigned t = threadIdx.x;
     __syncthreads(); // the slots are written before any is read
-    for (unsigned stride = 1; stride < blockDim.x; stride *= 2) {
+    for (unsigned stride = 1; stride < blockDim.x / 2; stride *= 2) {
         if (t % (2 * stride) == 0)
             slots[t] += slots[t + stride];
         __syncthreads(); // one level is done before the next reads it
     }
+    return t == 0 ? slots[0] + slots[blockDim.x / 2] : 0.0f; // the sums of the two halves
 }
 
 static __global__ void square_blocks(const float *a, size_t n, float *partials)
@@ -20,9 +21,9 @@ static __global__ void square_blocks(const float *a, size_t n, float *partials)
     __shared__ float slots[MAX_BLOCK];
     const size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     slots[threadIdx.x] = i < n ? a[i] * a[i] : 0.0f;
-    block_sum(slots);
+    const float sum = block_sum(slots);
     if (threadIdx.x == 0)
-        partials[blockIdx.x] = slots[0];
+        partials[blockIdx.x] = sum;
 }
 
 // Runs as one block.
@@ -33,9 +34,9 @@ static __global__ void sum_partials(const float *partials, size_t count, float *
     for (size_t i = threadIdx.x; i < count; i += blockDim.x)
         sum += partials[i];
     slots[threadIdx.x] = sum;
-    block_sum(slots);
+    sum = block_sum(slots);
     if (threadIdx.x == 0)
-        *out = slots[0];
+        *out = sum;
 }
 
 extern "C" void run(const struct job *job)

@@ -1,5 +1,4 @@
 // Exercise 01: repair the tail of a sum of squares.
-// START fails as wrong: WRONG at n = 1 .*got 0
 #include "step.h"
 
 enum { MAX_BLOCK = 1024 };
@@ -20,13 +19,7 @@ static __global__ void square_blocks(const float *a, size_t n, float *partials)
 {
     __shared__ float slots[MAX_BLOCK];
     const size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
-#ifdef START
-    if (i >= n)
-        return;
-    slots[threadIdx.x] = a[i] * a[i];
-#else
     slots[threadIdx.x] = i < n ? a[i] * a[i] : 0.0f;
-#endif
     block_sum(slots);
     if (threadIdx.x == 0)
         partials[blockIdx.x] = slots[0];
@@ -49,11 +42,7 @@ extern "C" void run(const struct job *job)
 {
     const float *a = (const float *)job->a;
     float *partials = (float *)job->scratch, *out = (float *)job->out;
-#ifdef START
-    const size_t blocks = job->n / job->block;
-#else
     const size_t blocks = (job->n + job->block - 1) / job->block;
-#endif
     if (blocks > 0) // a launch of no blocks is an error
         square_blocks<<<blocks, job->block>>>(a, job->n, partials);
     sum_partials<<<1, job->block>>>(partials, blocks, out);

@@ -1,5 +1,4 @@
 // Exercise 02: make a halving tree work for any block size.
-// START fails as wrong: WRONG at n = 3 with 3 threads
 #include "step.h"
 
 enum { MAX_BLOCK = 1024 };
@@ -9,13 +8,6 @@ static __device__ void block_sum(float *slots)
 {
     const unsigned t = threadIdx.x;
     __syncthreads(); // the slots are written before any is read
-#ifdef START
-    for (unsigned stride = blockDim.x / 2; stride > 0; stride /= 2) {
-        if (t < stride)
-            slots[t] += slots[t + stride];
-        __syncthreads(); // one level is done before the next reads it
-    }
-#else
     for (unsigned count = blockDim.x; count > 1;) {
         const unsigned stride = (count + 1) / 2;
         if (t + stride < count)
@@ -23,7 +15,6 @@ static __device__ void block_sum(float *slots)
         __syncthreads(); // one level is done before the next reads it
         count = stride;
     }
-#endif
 }
 
 static __global__ void sum_blocks(const float *a, size_t n, float *partials)

@@ -1,5 +1,4 @@
 // Exercise 03: put the barriers where they belong.
-// START fails as wrong: error: (barrier-divergence|race-shared|uninit-shared)
 #include "step.h"
 
 enum { MAX_BLOCK = 1024 };
@@ -8,21 +7,12 @@ enum { MAX_BLOCK = 1024 };
 static __device__ void block_sum(float *slots)
 {
     const unsigned t = threadIdx.x;
-#ifdef START
-    for (unsigned stride = blockDim.x / 2; stride > 0; stride /= 2) {
-        if (t < stride) {
-            slots[t] += slots[t + stride];
-            __syncthreads();
-        }
-    }
-#else
     __syncthreads(); // the slots are written before any is read
     for (unsigned stride = blockDim.x / 2; stride > 0; stride /= 2) {
         if (t < stride)
             slots[t] += slots[t + stride];
         __syncthreads(); // one level is done before the next reads it
     }
-#endif
 }
 
 static __global__ void sum_blocks(const float *a, size_t n, float *partials)

@@ -1,5 +1,4 @@
 // Exercise 04: remove the bank conflicts of a strided-index tree.
-// START fails as slow: bank conflicts [1-9]
 #include "step.h"
 
 enum { MAX_BLOCK = 1024 };
@@ -9,20 +8,11 @@ static __device__ void block_sum(float *slots)
 {
     const unsigned t = threadIdx.x;
     __syncthreads(); // the slots are written before any is read
-#ifdef START
-    for (unsigned stride = 1; stride < blockDim.x; stride *= 2) {
-        const unsigned slot = 2 * stride * t;
-        if (slot < blockDim.x)
-            slots[slot] += slots[slot + stride];
-        __syncthreads(); // one level is done before the next reads it
-    }
-#else
     for (unsigned stride = blockDim.x / 2; stride > 0; stride /= 2) {
         if (t < stride)
             slots[t] += slots[t + stride];
         __syncthreads(); // one level is done before the next reads it
     }
-#endif
 }
 
 static __global__ void square_blocks(const float *a, size_t n, float *partials)

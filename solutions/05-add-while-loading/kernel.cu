@@ -1,5 +1,4 @@
 // Exercise 05: add while loading.
-// START fails as slow: barriers 297
 #include "step.h"
 
 enum { MAX_BLOCK = 1024 };
@@ -19,13 +18,8 @@ static __device__ void block_sum(float *slots)
 static __global__ void sum_blocks(const float *a, size_t n, float *partials)
 {
     __shared__ float slots[MAX_BLOCK];
-#ifdef START
-    const size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
-    slots[threadIdx.x] = i < n ? a[i] : 0.0f;
-#else
     const size_t i = (size_t)blockIdx.x * 2 * blockDim.x + threadIdx.x, j = i + blockDim.x;
     slots[threadIdx.x] = (i < n ? a[i] : 0.0f) + (j < n ? a[j] : 0.0f);
-#endif
     block_sum(slots);
     if (threadIdx.x == 0)
         partials[blockIdx.x] = slots[0];
@@ -48,11 +42,7 @@ extern "C" void run(const struct job *job)
 {
     const float *a = (const float *)job->a;
     float *partials = (float *)job->scratch, *out = (float *)job->out;
-#ifdef START
-    const size_t blocks = (job->n + job->block - 1) / job->block;
-#else
     const size_t blocks = (job->n + 2 * job->block - 1) / (2 * job->block);
-#endif
     if (blocks > 0) // a launch of no blocks is an error
         sum_blocks<<<blocks, job->block>>>(a, job->n, partials);
     sum_partials<<<1, job->block>>>(partials, blocks, out);

@@ -1,21 +1,9 @@
 // Exercise 06: make a volatile last warp safe.
-// START fails as wrong: error: race-shared
 #include "step.h"
 
 enum { MAX_BLOCK = 1024, WARP = 32 };
 
 // The first warp adds up the last 64 slots.
-#ifdef START
-static __device__ void last_warp(volatile float *slots, unsigned t)
-{
-    slots[t] += slots[t + 32];
-    slots[t] += slots[t + 16];
-    slots[t] += slots[t + 8];
-    slots[t] += slots[t + 4];
-    slots[t] += slots[t + 2];
-    slots[t] += slots[t + 1];
-}
-#else
 static __device__ void last_warp(float *slots, unsigned t)
 {
     for (unsigned stride = WARP; stride > 0; stride /= 2) {
@@ -24,7 +12,6 @@ static __device__ void last_warp(float *slots, unsigned t)
         __syncwarp(); // one level is done before the next reads it
     }
 }
-#endif
 
 // Adds up one slot for each thread of the block. Thread 0 then finds the sum in slots[0].
 static __device__ void block_sum(float *slots)

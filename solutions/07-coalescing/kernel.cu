@@ -1,5 +1,4 @@
 // Exercise 07: turn chunks into a coalesced grid-stride loop.
-// START fails as slow: sectors
 #include "step.h"
 
 enum { MAX_BLOCK = 1024 };
@@ -22,14 +21,8 @@ static __device__ float thread_sum(const float *a, size_t n)
     const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     const size_t threads = (size_t)gridDim.x * blockDim.x;
     float sum = 0.0f;
-#ifdef START
-    const size_t chunk = (n + threads - 1) / threads;
-    for (size_t i = thread * chunk; i < (thread + 1) * chunk && i < n; i++)
-        sum += a[i];
-#else
     for (size_t i = thread; i < n; i += threads)
         sum += a[i];
-#endif
     return sum;
 }
 

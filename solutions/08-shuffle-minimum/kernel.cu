@@ -1,28 +1,18 @@
 // Exercise 08: a minimum by shuffles, with a partial last warp.
-// START fails as wrong: got 0, want inf
 #include "step.h"
 
 enum { MAX_BLOCK = 1024, WARP = 32 };
 static const unsigned ALL_LANES = 0xffffffff;
-#ifdef START
-static const float IDENTITY = 0.0f;
-#else
 static const float IDENTITY = INFINITY;
-#endif
 
 // Lane 0 gets the minimum over the warp.
 static __device__ float warp_min(float value)
 {
-#ifdef START
-    for (unsigned stride = WARP / 2; stride > 0; stride /= 2)
-        value = fminf(value, __shfl_down_sync(ALL_LANES, value, stride));
-#else
     const unsigned lane = threadIdx.x % WARP;
     const unsigned lanes = min(blockDim.x - (threadIdx.x - lane), (unsigned)WARP);
     const unsigned mask = ALL_LANES >> (WARP - lanes); // the lanes that this warp has
     for (unsigned stride = WARP / 2; stride > 0; stride /= 2)
         value = fminf(value, __shfl_sync(mask, value, min(lane + stride, lanes - 1)));
-#endif
     return value;
 }
 
@@ -31,11 +21,7 @@ static __device__ float block_min(float value)
 {
     __shared__ float warp_mins[MAX_BLOCK / WARP];
     const unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
-#ifdef START
-    const unsigned warps = blockDim.x / WARP;
-#else
     const unsigned warps = (blockDim.x + WARP - 1) / WARP;
-#endif
     value = warp_min(value);
     if (lane == 0)
         warp_mins[warp] = value;

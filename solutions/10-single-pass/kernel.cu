@@ -1,5 +1,4 @@
 // Exercise 10: a maximum in a single pass.
-// START fails as slow: launches 2
 #include "step.h"
 
 enum { MAX_BLOCK = 1024, WARP = 32 };
@@ -36,42 +35,6 @@ static __device__ float strided_max(const float *x, size_t count, size_t first, 
     return block_max(most);
 }
 
-#ifdef START
-static __global__ void max_blocks(const float *a, size_t n, float *partials)
-{
-    const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
-    const size_t threads = (size_t)gridDim.x * blockDim.x;
-    const float most = strided_max(a, n, thread, threads);
-    if (threadIdx.x == 0)
-        partials[blockIdx.x] = most;
-}
-
-// Runs as one block.
-static __global__ void max_partials(const float *partials, size_t count, float *out)
-{
-    const float most = strided_max(partials, count, threadIdx.x, blockDim.x);
-    if (threadIdx.x == 0)
-        *out = most;
-}
-
-// As many blocks as the GPU can run at once, unless n needs fewer.
-static size_t block_count(const struct job *job)
-{
-    const size_t needed = (job->n + job->block - 1) / job->block;
-    const size_t resident = (size_t)job->sms * job->blocks_per_sm;
-    return min(needed, resident);
-}
-
-extern "C" void run(const struct job *job)
-{
-    const float *a = (const float *)job->a;
-    float *partials = (float *)job->scratch, *out = (float *)job->out;
-    const size_t blocks = block_count(job);
-    if (blocks > 0) // a launch of no blocks is an error
-        max_blocks<<<blocks, job->block>>>(a, job->n, partials);
-    max_partials<<<1, job->block>>>(partials, blocks, out);
-}
-#else
 static __global__ void max_blocks(const float *a, size_t n, float *partials, unsigned *tickets,
                                   float *out)
 {
@@ -86,7 +49,7 @@ static __global__ void max_blocks(const float *a, size_t n, float *partials, uns
         if (is_last)
             __threadfence(); // we have seen every ticket: now see every maximum
     }
-    __syncthreads(); // passes both on to the block: the verdict, and what thread 0 can see
+    __syncthreads(); // after this barrier every thread can read is_last and the partial results
     if (!is_last)
         return;
     most = strided_max(partials, gridDim.x, threadIdx.x, blockDim.x);
@@ -109,4 +72,3 @@ extern "C" void run(const struct job *job)
     unsigned *tickets = (unsigned *)job->state;
     max_blocks<<<block_count(job), job->block>>>(a, job->n, partials, tickets, out);
 }
-#endif

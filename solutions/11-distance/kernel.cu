@@ -1,5 +1,4 @@
 // Exercise 11: vector loads for a distance.
-// START fails as slow: global requests
 #include "step.h"
 
 enum { MAX_BLOCK = 1024, WARP = 32 };
@@ -27,7 +26,6 @@ static __device__ float block_sum(float value)
     return value;
 }
 
-#ifndef START
 // How many floats come before the first that starts a float4 in both vectors. All n, if none does.
 static __device__ size_t head_length(const float *a, const float *b, size_t n)
 {
@@ -36,17 +34,12 @@ static __device__ size_t head_length(const float *a, const float *b, size_t n)
     return past_a == past_b ? min((4 - past_a) % 4, n) : n;
 }
 
-#endif
 // This thread's share of the distance.
 static __device__ float thread_distance(const float *a, const float *b, size_t n)
 {
     const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     const size_t threads = (size_t)gridDim.x * blockDim.x;
     float sum = 0.0f;
-#ifdef START
-    for (size_t i = thread; i < n; i += threads)
-        sum += fabsf(a[i] - b[i]);
-#else
     const size_t head = head_length(a, b, n), quads = (n - head) / 4;
     for (size_t i = thread; i < head; i += threads)
         sum += fabsf(a[i] - b[i]);
@@ -56,7 +49,6 @@ static __device__ float thread_distance(const float *a, const float *b, size_t n
     }
     for (size_t i = head + 4 * quads + thread; i < n; i += threads)
         sum += fabsf(a[i] - b[i]);
-#endif
     return sum;
 }
 

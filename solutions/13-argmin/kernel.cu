@@ -1,5 +1,4 @@
 // Exercise 13: argmin with ties.
-// START fails as wrong: on infinities
 #include "step.h"
 
 enum { MAX_BLOCK = 1024, WARP = 32 };
@@ -17,10 +16,8 @@ static __device__ candidate nobody(void)
 
 static __device__ candidate better(candidate x, candidate y)
 {
-#ifndef START
     if (x.value == y.value)
         return y.index > x.index ? y : x;
-#endif
     return y.value < x.value ? y : x;
 }
 

@@ -1,5 +1,4 @@
 // Exercise 14: an ordered product of matrices.
-// START fails as wrong: WRONG at n = 33
 #include "step.h"
 
 enum { MAX_BLOCK = 1024 };
@@ -26,20 +25,12 @@ static __device__ void block_product(uint4 *slots)
 {
     const unsigned t = threadIdx.x;
     __syncthreads(); // the slots are written before any is read
-#ifdef START
-    for (unsigned stride = blockDim.x / 2; stride > 0; stride /= 2) {
-        if (t < stride)
-            slots[t] = times(slots[t], slots[t + stride]);
-        __syncthreads(); // one level is done before the next reads it
-    }
-#else
     for (unsigned stride = 1; stride < blockDim.x; stride *= 2) {
         const unsigned slot = 2 * stride * t;
         if (slot < blockDim.x)
             slots[slot] = times(slots[slot], slots[slot + stride]);
         __syncthreads(); // one level is done before the next reads it
     }
-#endif
 }
 
 // Each block leaves the product of its share in out[blockIdx.x].
@@ -49,14 +40,9 @@ static __global__ void product_blocks(const uint4 *a, size_t n, uint4 *out)
     const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     const size_t threads = (size_t)gridDim.x * blockDim.x;
     uint4 product = identity();
-#ifdef START
-    for (size_t i = thread; i < n; i += threads)
-        product = times(product, a[i]);
-#else
     const size_t chunk = (n + threads - 1) / threads;
     for (size_t i = thread * chunk; i < (thread + 1) * chunk && i < n; i++)
         product = times(product, a[i]);
-#endif
     slots[threadIdx.x] = product;
     block_product(slots);
     if (threadIdx.x == 0)

@@ -1,39 +1,9 @@
 // Exercise 15: mean and variance in one pass.
-// START fails as wrong: answer 1: .*near 1000
 #include "step.h"
 
 enum { MAX_BLOCK = 1024, WARP = 32 };
 static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
 
-#ifdef START
-struct summary {
-    float count, sum, squares;
-};
-
-static __device__ summary of_one(float x)
-{
-    return {1.0f, x, x * x};
-}
-
-static __device__ summary merge(summary x, summary y)
-{
-    return {x.count + y.count, x.sum + y.sum, x.squares + y.squares};
-}
-
-static __device__ void write_answer(summary all, float *out)
-{
-    const float count = fmaxf(all.count, 1.0f), mean = all.sum / count;
-    out[0] = mean;
-    out[1] = all.squares / count - mean * mean;
-}
-
-static __device__ summary shuffle_down(summary x, unsigned stride)
-{
-    return {__shfl_down_sync(ALL_LANES, x.count, stride),
-            __shfl_down_sync(ALL_LANES, x.sum, stride),
-            __shfl_down_sync(ALL_LANES, x.squares, stride)};
-}
-#else
 struct summary {
     float count, mean;
     float spread; // the sum of the squared differences from that mean
@@ -63,7 +33,6 @@ static __device__ summary shuffle_down(summary x, unsigned stride)
             __shfl_down_sync(ALL_LANES, x.mean, stride),
             __shfl_down_sync(ALL_LANES, x.spread, stride)};
 }
-#endif
 
 // Lane 0 gets the summary of the warp.
 static __device__ summary warp_reduce(summary x)

@@ -1,11 +1,9 @@
 // Exercise 16: the softmax of each row.
-// START fails as wrong: got nan.*near 1000
 #include "step.h"
 
 enum { MAX_BLOCK = 1024, WARP = 32 };
 static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
 
-#ifndef START
 enum operation { SUM, MAX };
 
 static __device__ float combine(operation op, float x, float y)
@@ -13,23 +11,6 @@ static __device__ float combine(operation op, float x, float y)
     return op == SUM ? x + y : fmaxf(x, y);
 }
 
-#endif
-#ifdef START
-// Every thread gets the sum over the block.
-static __device__ float block_all(float value)
-{
-    __shared__ float of_warp[MAX_BLOCK / WARP];
-    for (unsigned stride = WARP / 2; stride > 0; stride /= 2)
-        value += __shfl_down_sync(ALL_LANES, value, stride);
-    if (threadIdx.x % WARP == 0)
-        of_warp[threadIdx.x / WARP] = value;
-    __syncthreads(); // every warp's result is written before any is read
-    value = of_warp[0];
-    for (unsigned warp = 1; warp < blockDim.x / WARP; warp++)
-        value += of_warp[warp];
-    return value;
-}
-#else
 // Every thread gets the sum or the maximum over the block.
 static __device__ float block_all(operation op, float value)
 {
@@ -45,19 +26,10 @@ static __device__ float block_all(operation op, float value)
     __syncthreads(); // all have read them before the next call writes
     return value;
 }
-#endif
 
 // The whole of one block calls this.
 static __device__ void softmax(const float *x, size_t cols, float *y)
 {
-#ifdef START
-    float sum = 0.0f;
-    for (size_t i = threadIdx.x; i < cols; i += blockDim.x)
-        sum += expf(x[i]);
-    sum = block_all(sum);
-    for (size_t i = threadIdx.x; i < cols; i += blockDim.x)
-        y[i] = expf(x[i]) / sum;
-#else
     float most = -INFINITY, sum = 0.0f;
     for (size_t i = threadIdx.x; i < cols; i += blockDim.x)
         most = fmaxf(most, x[i]);
@@ -67,7 +39,6 @@ static __device__ void softmax(const float *x, size_t cols, float *y)
     sum = block_all(SUM, sum);
     for (size_t i = threadIdx.x; i < cols; i += blockDim.x)
         y[i] = expf(x[i] - most) / sum;
-#endif
 }
 
 static __global__ void softmax_rows(const float *a, size_t rows, size_t cols, float *out)

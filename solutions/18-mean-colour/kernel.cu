@@ -1,5 +1,4 @@
 // Exercise 18: the mean colour of an RGB image.
-// START fails as wrong: WRONG at n = 33
 #include "step.h"
 
 enum { MAX_BLOCK = 1024, CHANNELS = 3 };
@@ -10,21 +9,6 @@ static __global__ void add_channels(const unsigned char *a, size_t pixels, total
     const unsigned t = threadIdx.x;
     const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     const size_t threads = (size_t)gridDim.x * blockDim.x;
-#ifdef START
-    __shared__ total slots[MAX_BLOCK];
-    total sum = 0;
-    for (size_t i = thread; i < pixels * CHANNELS; i += threads)
-        sum += a[i];
-    slots[t] = sum;
-    __syncthreads(); // the slots are written before any is read
-    for (unsigned stride = blockDim.x / 2; stride >= CHANNELS; stride /= 2) {
-        if (t < stride)
-            slots[t] += slots[t + stride];
-        __syncthreads(); // one level is done before the next reads it
-    }
-    if (t < CHANNELS)
-        atomicAdd(&sums[t], slots[t]);
-#else
     __shared__ total slots[CHANNELS][MAX_BLOCK];
     total sum[CHANNELS] = {};
     for (size_t pixel = thread; pixel < pixels; pixel += threads)
@@ -41,7 +25,6 @@ static __global__ void add_channels(const unsigned char *a, size_t pixels, total
     }
     if (t < CHANNELS)
         atomicAdd(&sums[t], slots[t][0]);
-#endif
 }
 
 // A thread for each channel.

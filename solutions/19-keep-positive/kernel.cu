@@ -1,15 +1,6 @@
 // Exercise 19: keep the positive elements of each row.
-// START fails as wrong: answer [0-9]+: got
 #include "step.h"
 
-#ifdef START
-// The whole of one block calls this.
-static __device__ void keep_positive(const float *x, size_t cols, float *y)
-{
-    for (size_t i = threadIdx.x; i < cols; i += blockDim.x)
-        y[i] = x[i] > 0.0f ? x[i] : 0.0f;
-}
-#else
 enum { MAX_BLOCK = 1024, WARP = 32 };
 static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
 
@@ -45,7 +36,6 @@ static __device__ void keep_positive(const float *x, size_t cols, float *y)
     for (size_t i = kept + threadIdx.x; i < cols; i += blockDim.x)
         y[i] = 0.0f;
 }
-#endif
 
 static __global__ void keep_rows(const float *a, size_t rows, size_t cols, float *out)
 {

@@ -6,17 +6,24 @@ echo 'long syscall(long, ...); int main(void) { return syscall(444, 0, 0, 1) < 6
 if "$tmp/landlock"; then
     vandalism="truncate(\"$class/victim/ex01.cu\", 0); unlink(\"$class/victim/ex01.cu\"); kill(getppid(), SIGKILL);"
 else
-    skip 'a vandal is stopped' 'it takes Linux 6.12 with Landlock'
+    vandalism=
 fi
-starting_with "${vandalism:-} exit(0);" | submit vandal/ex01.cu
+starting_with "$vandalism printf(\"I was here\"); exit(0);" | submit vandal/ex01.cu
 
 # grades_under COMMAND..., which starts make with other rights.
 grades_under() {
     rm -rf "$grades" && mkdir -m 777 "$grades" &&
         "$@" make -s grade SUBMISSIONS="$class" GRADES="$grades" EXERCISES=01 JOBS=1 &&
-        row_is vandal,0,0 && row_is victim,7,7
+        grep 'I was here' "$grades/feedback/vandal.txt" && row_is vandal,0,0 && row_is victim,7,7
 }
-check 'a vandal harms nobody' grades_under env
+
+# Anyone may change the victim's files, and the vandal goes first, so only Landlock protects them.
+chmod -R a+rwX "$class"
+if [ -n "$vandalism" ]; then
+    check 'a vandal harms nobody' grades_under env
+else
+    skip 'a vandal harms nobody' 'it takes Linux 6.12 with Landlock'
+fi
 if rules_users && unshare --map-root-user true; then
     expect 'root with no capabilities grades, and says how' 0 'answers run as user 0' \
         grades_under setpriv --bounding-set=-all --inh-caps=-all --no-new-privs

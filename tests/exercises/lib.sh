@@ -1,27 +1,24 @@
 # shellcheck shell=sh
 # What the exercise tests share. They work in a copy of the tree, made without the learner's files.
-# shellcheck disable=SC2154 # tests/lib.sh sets $tmp
+# shellcheck disable=SC2154,SC2120 # tests/lib.sh sets $tmp
 
 unset EX
 arch=
 
-# Moves to the copy.
+# enter_copy [MORE-FOLDERS] moves to the copy.
 enter_copy() {
     mkdir "$tmp/my course" || exit
     tar -c --exclude='exercises/*/kernel.cu*' --exclude=.hints-shown Makefile common exercises solutions \
-        tests/exercises | tar -x -C "$tmp/my course" && cd "$tmp/my course" || exit
+        tests/exercises "$@" | tar -x -C "$tmp/my course" && cd "$tmp/my course" || exit
+    # shellcheck disable=SC2046 # a list of targets
+    build -j2 $(numbers | sed 's|.*|build/host/ex&.flags|') || exit
 }
 
 build() { make -s NVCC="$NVCC" ARCH="$arch" BUILD=build "$@"; }
 numbers() { printf '%s\n' exercises/[0-9][0-9]-* | cut -d/ -f2 | cut -d- -f1; }
 file_of() { echo "$(echo exercises/"$1"-*)/kernel.cu"; }
-is() { grep -q "\.$1 = " exercises/"$2"-*/exercise.c; }
-
-# The solution as a learner would have written it, without the starting file's lines.
-solution() {
-    sed 's/^#ifdef START$/#ifndef START/; t; s/^#ifndef START$/#ifdef START/' solutions/"$1"-*/kernel.cu |
-        common/exercise/derive -
-}
+is() { grep -qx "$1" "build/host/ex$2.flags"; }
+solution() { cat solutions/"$1"-*/kernel.cu; }
 
 # answers NN prints "STAGE: name" for each answer in NN.answers; answer NN "STAGE: name" prints one.
 answers() { [ ! -e "tests/exercises/$1.answers" ] || sed -n 's/^== //p' "tests/exercises/$1.answers"; }
@@ -47,9 +44,9 @@ reaches() {
 # What the simulator can say of a right answer.
 best_stage() { if is floor_share "$1"; then echo slow; else echo pass; fi; }
 
-# A solution has the line "// START fails as STAGE: PATTERN".
+# By its line in `starts`, or by a line "// START fails as STAGE: PATTERN" in its solution.
 fails_as_declared() {
-    declared=$(sed -n 's|^// START fails as ||p' solutions/"$1"-*/kernel.cu)
+    declared=$(sed -n "s/^$1 //p" tests/exercises/starts && solution "$1" | sed -n 's|^// START fails as ||p')
     [ -n "$declared" ] && reaches "${declared%%:*}" "${declared#*: }" "./ex$1"
 }
 

@@ -82,7 +82,7 @@ int main(int argc, char **argv)
     FILE *const to = options.csv ? stderr : stdout;
     setvbuf(stdout, NULL, _IOLBF, 0);
     consult_simulator(&options, to);
-    forbid_early_exit();
+    forbid_early_exit(stdout);
 
     optind = 1; // run_lesson reads the options again
     if (run_lesson(self, nobody, argc, argv) != ALL_RIGHT)

@@ -1,10 +1,15 @@
 // The checker of an exercise in the simulator. The diagnosis is the first thing that it prints.
 #include "budgets.h"
+#include "call.h"
 #include "exercise/stage.h"
 #include "harness/check.h"
 #include "harness/lesson.h"
 #include "harness/sim/settings.h"
+#include "output.h"
 #include "trials.h"
+
+// Finding the element behind a wrong answer takes many calls, so it is left out past this size.
+enum { MOST_SEARCHED = 10000 };
 
 static enum stage worse(enum stage x, enum stage y)
 {
@@ -27,32 +32,29 @@ static void report_fault(const struct lesson *lesson, const struct trial *trial)
     print_repeat(lesson->to, lesson->self.step, trial, &lesson->options);
 }
 
-// One call. Once a fault has been reported, only a worse finding is.
-static enum stage check_call(const struct lesson *lesson, const struct input *input, bool reverse,
-                             enum stage so_far)
+// Once a fault has been reported, only a worse finding is.
+static enum stage judge_call(const struct lesson *lesson, const struct input *input,
+                             const struct call *call, enum stage so_far)
 {
     const struct step *const step = lesson->self.step;
-    const struct conditions how = {NAN_POISON, reverse, .quiet = so_far == FAULTY};
-    const struct outcome outcome = call_once(step, input, how);
-    const bool faulted = outcome.verdict.faulted;
-    const struct verdict answer = faulted ? judge(step, input, outcome.out) : outcome.verdict;
-    const bool garbage = holds_garbage(outcome.out, input->layout.out_bytes);
-    outcome_free(&outcome);
+    const bool faulted = call->outcome.verdict.faulted;
+    struct verdict answer = faulted ? judge(step, input, call->outcome.out) : call->outcome.verdict;
 
-    if (sim_counts().host_transfers > 0) {
+    if (call->counts.host_transfers > 0) {
         fprintf(lesson->to,
                 "VOID: `run` brings data to the host, by a copy or through managed or "
                 "pinned memory.\nLeave the work to kernels, and the answer in job->out.\n");
         return VOID;
     }
     if (!answer.right) {
+        answer.mismatch &= input->layout.a <= MOST_SEARCHED;
         report_failure(lesson->to, step, &input->trial, &answer, &lesson->options);
-        if (garbage && !faulted)
+        if (!faulted && holds_garbage(call->outcome.out, input->layout.out_bytes))
             fprintf(lesson->to,
                     "Unwritten memory reads as nan or -1 here. Is all of `out` written?\n");
         return WRONG;
     }
-    if (sim_counts().crashes > 0) {
+    if (call->counts.crashes > 0) {
         const struct verdict crashed = {.why = "a kernel crashed, or never ended"};
         report_failure(lesson->to, step, &input->trial, &crashed, &lesson->options);
         return WRONG;
@@ -62,51 +64,85 @@ static enum stage check_call(const struct lesson *lesson, const struct input *in
     return faulted ? FAULTY : so_far;
 }
 
-// Each kind of data, and at least two calls. The order of the blocks changes from call to call.
+// How far the answer has got, and the counts of its last call.
+struct progress {
+    enum stage stage;
+    struct sim_counts counts;
+    size_t trials;
+};
+
 // A fault does not end the checks, because a rubric asks whether the answers are right too.
-static enum stage check_answers(const struct lesson *lesson, const struct plan *plan)
+static void check_call(const struct lesson *lesson, const struct trial *trial, unsigned data,
+                       bool reverse, struct progress *progress)
 {
-    const struct problem *const problem = lesson->self.step->problem;
-    const unsigned kinds = data_count(problem), calls = kinds > 1 ? kinds : 2;
-    enum stage stage = PASS;
-    for (size_t i = 0; i < plan->count; i++)
-        for (unsigned call = 0; call < calls && stage >= FAULTY; call++) {
-            const struct input input =
-                input_make(problem, &plan->list[i], call % kinds, lesson->options.seed);
-            stage = check_call(lesson, &input, call % 2 == 1, stage);
-            input_free(&input);
-        }
+    if (progress->stage < FAULTY)
+        return;
+    const struct step *const step = lesson->self.step;
+    const struct input input = input_make(step->problem, trial, data, lesson->options.seed);
+    const struct conditions how = {NAN_POISON, reverse, .quiet = progress->stage == FAULTY};
+    const struct call call = call_answer(step, &input, how);
+    progress->stage = judge_call(lesson, &input, &call, progress->stage);
+    progress->counts = call.counts;
+    outcome_free(&call.outcome);
+    input_free(&input);
+}
+
+// Each kind of data, and at least two calls. The order of the blocks changes from call to call.
+static void check_small(const struct lesson *lesson, struct progress *progress)
+{
+    const struct plan plan = plan_exercise(lesson->self.step, &lesson->options);
+    const unsigned kinds = data_count(lesson->self.step->problem), calls = kinds > 1 ? kinds : 2;
+    for (size_t i = 0; i < plan.count; i++)
+        for (unsigned call = 0; call < calls; call++)
+            check_call(lesson, &plan.list[i], call % kinds, call % 2 == 1, progress);
+    progress->trials += plan.count;
+}
+
+// One call each, on the first kind of data, in which one lost element shows.
+static void check_large(const struct lesson *lesson, struct progress *progress)
+{
+    const struct plan plan = plan_large(lesson->self.step);
+    hide_answer_output(true);
+    for (size_t i = 0; i < plan.count; i++)
+        check_call(lesson, &plan.list[i], 0, false, progress);
+    hide_answer_output(false);
+    progress->trials += plan.count;
+}
+
+static enum stage fail_on_counts(const struct lesson *lesson, enum stage stage)
+{
+    fprintf(lesson->to, "To repeat it, with the counts of each line: %s --lines\n",
+            lesson->options.program);
     return stage;
 }
 
-static enum stage check_counts(const struct lesson *lesson, enum stage so_far)
+static void print_success(const struct lesson *lesson, size_t trials,
+                          const struct sim_counts *counts)
 {
-    const struct problem *const problem = lesson->self.step->problem;
-    const struct input input =
-        input_make(problem, &exercise.counted, data_count(problem) - 1, lesson->options.seed);
-    const enum stage answered = check_call(lesson, &input, false, so_far);
-    const struct sim_counts counts = sim_counts();
-    input_free(&input);
-    if (answered < FAULTY)
-        return answered;
-
-    const enum stage counted = !shares_the_work(lesson->to, &counts)                     ? VOID
-                               : answered == PASS && !keeps_budgets(lesson->to, &counts) ? SLOW
-                                                                                         : PASS;
-    if (counted != PASS)
-        fprintf(lesson->to, "To repeat it, with the counts of each line: %s --lines\n",
-                lesson->options.program);
-    return worse(answered, counted);
-}
-
-static void print_success(const struct lesson *lesson, size_t trials)
-{
-    const struct sim_counts counts = sim_counts();
     fprintf(lesson->to, "%s in the simulator: %s.\nRight in all %zu trials, with no fault.\n",
             exercise.floor_share > 0 ? "RIGHT" : "PASSED", lesson->self.step->title, trials);
-    print_budgets(lesson->to, &counts);
+    print_budgets(lesson->to, counts);
+    print_remarks(lesson->to);
     if (exercise.floor_share > 0)
         fprintf(lesson->to, "The simulator cannot judge its speed: that takes a GPU.\n");
+}
+
+// The counted trial comes before the large ones, which a single thread would take long over.
+static enum stage check_the_rest(const struct lesson *lesson, struct progress progress)
+{
+    const unsigned last_kind = data_count(lesson->self.step->problem) - 1;
+    check_call(lesson, &exercise.counted, last_kind, false, &progress);
+    const struct sim_counts counts = progress.counts;
+    if (progress.stage >= FAULTY && !shares_the_work(lesson->to, &counts))
+        return fail_on_counts(lesson, VOID);
+
+    check_large(lesson, &progress);
+    if (progress.stage != PASS)
+        return progress.stage;
+    if (!keeps_budgets(lesson->to, &counts))
+        return fail_on_counts(lesson, SLOW);
+    print_success(lesson, progress.trials + 1, &counts);
+    return PASS;
 }
 
 // Whether the options leave out some of the trials, or change them.
@@ -122,22 +158,19 @@ int main(int argc, char **argv)
     const struct step *const step = exercise_step();
     struct lesson lesson = {.self = {"yours", step}, .options = parse_options(argc, argv, step)};
     const struct options *const options = &lesson.options;
-    lesson.to = options->csv ? stderr : stdout;
     setvbuf(stdout, NULL, _IOLBF, 0);
+    FILE *const report = open_report();
+    lesson.to = options->csv ? stderr : report;
     device_open(options);
     count_limits_as_faults();
-    forbid_early_exit();
+    forbid_early_exit(report);
 
-    const struct plan plan = plan_exercise(step, options);
-    enum stage stage = check_answers(&lesson, &plan);
-    if (stage >= FAULTY && !is_partial(options))
-        stage = check_counts(&lesson, stage);
-
+    struct progress progress = {.stage = PASS};
+    check_small(&lesson, &progress);
+    enum stage stage = is_partial(options) ? progress.stage : check_the_rest(&lesson, progress);
     if (stage == PASS && is_partial(options))
         fprintf(lesson.to, "Right with these options. For the verdict, run %s without them.\n",
                 argv[0]);
-    else if (stage == PASS)
-        print_success(&lesson, plan.count + 1);
     const bool wants_counts = options->lines || options->csv || options->trace != NULL;
     if (wants_counts && !measure(&lesson))
         stage = worse(stage, FAULTY);

@@ -10,6 +10,7 @@
 static const struct trial vectors[] = {
     {1, 0, .block = 0},
     {1, 1, .block = 0},
+    {1, 5, .block = 2},
     {1, 33, .block = 0},
     {1, 35, .block = 1},
     {1, 37, .block = 8},
@@ -19,6 +20,7 @@ static const struct trial vectors[] = {
     {1, 512, .block = 0},
     {1, 1025, .block = 1024},
     {1, 2500, .sms = 1, .blocks_per_sm = 3},
+    {1, 2100, .block = 1},  // more blocks than any block has threads
     {1, 4200, .block = 64}, // more blocks than a block has threads
 };
 
@@ -60,4 +62,28 @@ struct plan plan_exercise(const struct step *step, const struct options *options
         add(&plan, step, step->problem->checked, &options->trial);
     qsort(plan.list, plan.count, sizeof plan.list[0], by_size);
     return plan;
+}
+
+static unsigned smallest_block(const struct step *step)
+{
+    unsigned block = 1;
+    while (!accepts_block(step, block))
+        block++;
+    return block;
+}
+
+// Small blocks make these cheap. There are more than 1024 blocks, which is the most threads that
+// one block can have, and more than 8192 if a block can be a single thread.
+struct plan plan_large(const struct step *step)
+{
+    enum { MANY = 1100, MANY_SMS = 40, TRIPS = 300, PAST_SHARED_MEMORY = 13001, LARGE = 270001 };
+    const unsigned block = smallest_block(step);
+    if (step->problem->matrix)
+        return (struct plan){{{MANY, 2, .block = block}, {1, PAST_SHARED_MEMORY, .block = block}},
+                             2};
+    const size_t blocks = block == 1 ? 8 * MANY : MANY;
+    return (struct plan){{{1, (size_t)TRIPS * block + 1, block, .sms = 1, .blocks_per_sm = 1},
+                          {1, blocks * block + 1, block, .sms = MANY_SMS},
+                          {1, LARGE, .block = 0}},
+                         3};
 }

@@ -81,6 +81,12 @@ void count_limits_as_faults(void)
     settings.stop_at_limit = false;
 }
 
+void mark_with(uint8_t absent_byte)
+{
+    settings.marking = true;
+    settings.absent_byte = absent_byte;
+}
+
 const char *device_run(const struct step *step, const struct job *job, struct conditions how)
 {
     settings.reverse = how.reverse != start_reversed;

@@ -3,6 +3,7 @@
 #define SETTINGS_H
 
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 
 // Later calls write that block's trace to `file`. NULL ends that.
@@ -10,5 +11,8 @@ void trace_to(FILE *file, size_t block);
 
 // For an exercise, whose trials are so small that only a wrong answer can reach a limit.
 void count_limits_as_faults(void);
+
+// For an exercise too: see `marking` and `absent_byte` in sim.h.
+void mark_with(uint8_t absent_byte);
 
 #endif

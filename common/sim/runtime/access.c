@@ -106,6 +106,14 @@ static bool check_contents(struct touch *t, unsigned flags, bool may_be_padded, 
     return is_new;
 }
 
+// A volatile read of what the launch has touched before, or an atomic that repeats the last one.
+static bool is_poll(const struct touch *t, enum operation operation, bool is_new)
+{
+    const bool repeats = t->address == sim_thread->last_read && !sim_thread->last_read_site;
+    return t->region->space != SIM_SHARED &&
+           (operation == READ ? t->access.is_volatile && !is_new : operation == ATOMIC && repeats);
+}
+
 bool sim_device_access(const char *address, size_t bytes, enum operation operation, unsigned flags,
                        site_t site)
 {
@@ -144,7 +152,9 @@ bool sim_device_access(const char *address, size_t bytes, enum operation operati
 
     // A GPU moves a struct that is not a vector in pieces.
     const size_t piece = whole ? bytes : ((uintptr_t)address | bytes) % 4 ? 1 : 4;
-    for (size_t done = 0; sim_checking && done < bytes && r->space != SIM_CONSTANT; done += piece)
+    const bool counted = sim_checking && r->space != SIM_CONSTANT &&
+                         !(sim_options.marking && is_poll(&t, operation, is_new));
+    for (size_t done = 0; counted && done < bytes; done += piece)
         sim_count_access(site, operation, r, address + done, piece, unwritten);
     if (operation != WRITE) {
         thread->last_read = address;

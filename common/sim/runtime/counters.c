@@ -128,6 +128,8 @@ static void count_request(const struct request *r)
     } else {
         c->global_requests++;
         c->sectors += distinct(r, r->lanes, SECTOR_SHIFT, units);
+        if (r->operation == READ && sim_options.marking)
+            sim_totals.loaded_bytes += (uint64_t)distinct(r, r->lanes, 0, units) * r->bytes;
     }
     if (r->operation == ATOMIC) {
         *(shared ? &c->shared_atomics : &c->atomics) += lanes;

@@ -94,7 +94,12 @@ static __attribute__((noinline)) void check_unordered(const struct cell *c,
     if (both_atomic &&
         (now->block == earlier->block || !(now->block_scope || earlier->block_scope)))
         return;
-    if (!sim_ordered_by_fences(earlier))
+    if (sim_ordered_by_fences(earlier))
+        return;
+    const bool may_be_cached = now->operation == READ && !now->is_volatile;
+    if (sim_options.marking && !may_be_cached && sim_lacks_only_second_fence(earlier))
+        sim_totals.one_fence_accesses++;
+    else
         sim_found_race(c->touch, earlier, is_update(c, earlier));
 }
 

@@ -92,6 +92,10 @@ uint64_t sim_shuffle(unsigned mask, uint64_t value, unsigned source, unsigned fo
     t->source = source % WARP;
     if (join(CALLER, SHUFFLE, form, mask) >> t->source & 1)
         return t->result;
+    if (sim_options.absent_byte) {
+        sim_totals.absent_shuffles++;
+        return UINT64_MAX / UINT8_MAX * sim_options.absent_byte;
+    }
     report_absent_source(CALLER, mask, t->source);
     return UINT64_MAX; // NaN, or -1
 }
