@@ -8,9 +8,11 @@ chmod a+x "$tmp" && mkdir "$tmp/my course" || exit
 tar -cf - --exclude=./build --exclude=./.git --exclude='./exercises/*/kernel.cu*' . | tar -xf - -C "$tmp/my course"
 cd "$tmp/my course" && chmod 700 . || exit
 BUILD=build
+# shellcheck disable=SC2034 # nvcc is slow, so only gpu.sh grades with it
+nvcc=$NVCC NVCC=no-nvcc
 echo '// my own work' >exercises/01-tail/kernel.cu
 
-for part in ${PARTS:-handout own unruly rights gpu gradescope slurm}; do
+for part in ${PARTS:-handout own names downloads gradebook unruly rights gpu gradescope slurm}; do
     class="$tmp/$part class" grades="$tmp/$part grades"
     # shellcheck source=/dev/null # each is checked by itself
     . "tests/course/$part.sh"

@@ -39,7 +39,7 @@ gets wasteful 7 'atomics.*budget'
 gets racy 4 race-shared
 gets unchanged 0 'WRONG at n = 1 '
 gets twice 0 old/ex01.cu
-gets misnamed 0 ex01.cu.txt
+gets misnamed 10 ex01.cu.txt
 gets link 0 'Links .* do not count'
 gets broken 0 '^kernel.cu:1:.*error'
 gets host 0 'not computed in parallel'

@@ -41,7 +41,7 @@ expect 'an unwritten answer is explained' 1 'Is all of .out. written' passes 09
 expect '--lines shows where the conflicts are' 1 ' [1-9][0-9]{3} .*kernel.cu:[0-9]+$' ./ex04 --lines
 expect 'one size is no verdict' 0 '^verdict t slow$' env GRADE_TOKEN=t ./sol03 --n 100
 check '--csv prints nothing else on standard output' only_csv
-./ex02 --n 3 --block 3 --trace "$tmp/trace" >/dev/null
+./ex02 --n 3 --block 3 --trace "$tmp/trace" >/dev/null 2>&1
 check 'a wrong answer can be traced' grep -q slots "$tmp/trace"
 
 says 'next starts with the first exercise' '^# Exercise 01' next

@@ -1,7 +1,11 @@
 # shellcheck shell=sh
 # A class being graded is a folder with a numbered folder for each student, so that no name, however
-# odd, passes through a list. Each holds `name`, a link `folder` to the submission, and a result NN
-# for each exercise marked (see `mark`). NUMBERS lists the exercises.
+# odd, passes through a list. NUMBERS lists the exercises. A student's folder holds:
+#   name, keys   what grades.csv calls the student, and what a gradebook may know them by
+#   parts/       what they handed in: folders, or links to folders. A later upload has a higher
+#                number, and an archive from upload 7 is opened as 7.1, 7.2 and so on
+#   troubles     what could not be opened
+#   NN           the result of each exercise that was marked (see `mark`)
 
 # Exports what every process of one grading run shares, from what the instructor set.
 settle_options() {
@@ -24,11 +28,11 @@ need_count() {
     echo "${1#*=}" | grep -Eqx '[1-9][0-9]{0,8}' || die "$1 is not a whole number from 1 to 999999999"
 }
 
-# enrol CLASS NAME FOLDER, where FOLDER is absolute.
+# enrol CLASS NAME [FOLDER], where FOLDER is absolute. The new student's number is $enrolled.
 enrol() {
     enrolled=$((${enrolled:-100000} + 1))
-    mkdir "$1/$enrolled" && printf '%s' "$2" >"$1/$enrolled/name" &&
-        ln -s "$3" "$1/$enrolled/folder" || exit 2
+    mkdir -p "$1/$enrolled/parts" && printf '%s' "$2" >"$1/$enrolled/name" &&
+        { [ $# -lt 3 ] || ln -s "$3" "$1/$enrolled/parts/0"; } || exit 2
 }
 
 students() { (cd "$1" && printf '%s\n' [0-9]*); }

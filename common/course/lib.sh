@@ -55,6 +55,13 @@ plain_text() {
     iconv -c -f UTF-8 -t UTF-16LE 2>/dev/null | iconv -f UTF-16LE -t UTF-8 | tr -d '\000-\010\013-\037\177'
 }
 
+# handed_in FOLDER... lists the files and links there, but not what git, macOS or a copy of this
+# project leaves in a folder. Links are not followed: one could lead to any file of the grader's.
+handed_in() {
+    find "$@" \( -name .git -o -name __MACOSX -o -name '._*' -o -path '*/solutions/[0-9][0-9]-*' -o -name '*
+*' \) -prune -o \( -type f -o -type l \) -print
+}
+
 # Exports MARKS, which has a line "NN STAGE MARKS PHRASE" for each exercise and stage, worst first.
 read_rubric() {
     MARKS=$(awk -v exercises="$(numbers_in exercises | xargs)" -f $course/rubric.awk $course/rubric) || exit 2

@@ -7,9 +7,11 @@ GPU_ARCH := $(if $(filter command line,$(origin ARCH)),$(ARCH))
 
 # What the scripts are told. Names of folders reach them as typed, $ and quotes included.
 COURSE_GOALS := handout grade grade-slurm gradescope check-exercise
-unexport SUBMISSIONS GRADES
+unexport SUBMISSIONS GRADES GRADEBOOK COLUMN
 $(COURSE_GOALS): export CLASS_FOLDER := $(value SUBMISSIONS)
 $(COURSE_GOALS): export GRADES_FOLDER := $(if $(filter file,$(origin GRADES)),$(GRADES),$(value GRADES))
+$(COURSE_GOALS): export GRADEBOOK_FILE := $(value GRADEBOOK)
+$(COURSE_GOALS): export GRADEBOOK_COLUMN := $(value COLUMN)
 $(COURSE_GOALS): export COURSE_MAKE := $(MAKE)
 COURSE = @BUILD='$(BUILD)' GPU_ARCH='$(GPU_ARCH)' common/course
 
@@ -19,7 +21,7 @@ $(COURSE_GOALS): $(EXERCISE_FLAGS)
 handout: ## pack what students need, with no answers; takes EXERCISES="01 03" STEPS="05 07"
 	$(COURSE)/handout
 
-grade: ## grade a folder of students: make grade SUBMISSIONS=dir; takes EXERCISES
+grade: ## grade a class: make grade SUBMISSIONS=download.zip; takes EXERCISES, GRADEBOOK
 	$(COURSE)/grade here
 
 grade-slurm: ## the same as a Slurm job array; with ARCH=sm_80 it also times on GPUs
@@ -32,6 +34,8 @@ check-exercise: ## test an exercise with its solution, and with mistakes made in
 	$(COURSE)/check-exercise
 
 $(BUILD)/course/confine: $(call host_objects,common/course/*.c)
+$(BUILD)/course/gradebook: $(patsubst %.c,$(HOST)/%.o,$(wildcard common/course/gradebook/*.c))
+$(BUILD)/course/confine $(BUILD)/course/gradebook:
 	@mkdir -p $(@D)
 	@$(CC) $^ -o $@
 

@@ -10,10 +10,28 @@ also_launching 'atomicAdd(&spare, 1);' 08 | submit wasteful/ex21.cu
 cp common/course/rubric "$tmp/rubric"
 sed 's/^slow  *7/slow 7,5/' "$tmp/rubric" >common/course/rubric
 expect 'marks that are no number are refused' 2 "needs a line for 'slow'" grade EXERCISES=21
-sed 's/^slow  *7/slow\t7.5/; s/$/\r/' "$tmp/rubric" >common/course/rubric
-check 'one new folder is an exercise to grade' grade EXERCISES=21
+
+# refused NAME SED-SCRIPT PATTERN
+refused() {
+    sed "$2" "$tmp/rubric" >common/course/rubric
+    expect "a rubric with $1 is refused" 2 "rubric:[0-9]+: $3" grade EXERCISES=21
+}
+refused 'a stage twice' '/^slow/p' "'slow' is on line [0-9]+ already"
+refused 'an unknown word' 's/^faulty/falty/' "'falty' is not"
+refused 'marks out of order' 's/^faulty  *4/faulty 8/' "'slow' has fewer marks than 'faulty'"
+refused 'a stage left out' '/^void/d' "the rubric needs a line for 'void'"
+refused 'no marks at all' 's/^\([a-z][a-z]*\)  *[0-9]*/\1 0/' "'pass' has no marks"
+refused 'a weight for no exercise' 's/^# weight 10/weight 77/' 'there is no exercise 77'
+refused 'a weight twice' 's/^# weight 10 2/weight 1 2\nweight ex01 3/' "'weight 01' is on line"
+
+{ printf '\357\273\277' && sed 's/^slow  *7/ Slow\t7.5/; s/$/\r/' "$tmp/rubric" | grep -v '^#' | tac; } >common/course/rubric
+check 'one new folder is an exercise to grade, with the rubric best first' grade EXERCISES=21
 gets right 10 'A minimum with few barriers'
 gets wasteful 7.5 '^Result: right and free'
+echo 'weight 21 1.5' >>common/course/rubric
+expect 'the run ends with the commonest faults' 0 '^ +1 ex21: outside the budget for atomics$' grade EXERCISES=21
+gets wasteful 11.25 '11.25 of 15 .slow'
+if have zip; then expect 'Gradescope has the weights too' 0 'for 25 points' make -s gradescope EXERCISES='01 21'; fi
 check 'and to hand out' unpack_handout EXERCISES=21 STEPS=06
 expect 'on the front page too' 0 'Exercise 21: Mine' cat "$handout/README.md"
 cp "$tmp/rubric" common/course/rubric && rm -r exercises/21-mine

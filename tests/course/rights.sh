@@ -13,7 +13,7 @@ starting_with "$vandalism printf(\"I was here\"); exit(0);" | submit vandal/ex01
 # grades_under COMMAND..., which starts make with other rights.
 grades_under() {
     rm -rf "$grades" && mkdir -m 777 "$grades" &&
-        "$@" make -s grade SUBMISSIONS="$class" GRADES="$grades" EXERCISES=01 JOBS=1 &&
+        "$@" make -s grade NVCC="$NVCC" SUBMISSIONS="$class" GRADES="$grades" EXERCISES=01 JOBS=1 &&
         grep 'I was here' "$grades/feedback/vandal.txt" && row_is vandal,0,0 && row_is victim,7,7
 }
 

@@ -2,7 +2,7 @@
 # Gradescope runs this once, as root, when it builds the autograder's image.
 set -e
 apt-get update
-DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends make g++
+DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends make g++ unzip
 
 # Gradescope unpacks the zip in /autograder/source. Students' code is not to read it.
 cd "${AUTOGRADER:-/autograder}/source"

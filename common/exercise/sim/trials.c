@@ -76,7 +76,7 @@ static unsigned smallest_block(const struct step *step)
 // one block can have, and more than 8192 if a block can be a single thread.
 struct plan plan_large(const struct step *step)
 {
-    enum { MANY = 1100, MANY_SMS = 40, TRIPS = 300, PAST_SHARED_MEMORY = 13001, LARGE = 270001 };
+    enum { MANY = 1100, MANY_SMS = 40, TRIPS = 400, PAST_SHARED_MEMORY = 13001, LARGE = 270001 };
     const unsigned block = smallest_block(step);
     if (step->problem->matrix)
         return (struct plan){{{MANY, 2, .block = block}, {1, PAST_SHARED_MEMORY, .block = block}},

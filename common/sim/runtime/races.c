@@ -165,10 +165,27 @@ static bool drew_last_ticket(const struct cell *c)
     return last->time > other->time && sim_ordered_in_block(last);
 }
 
+static bool is_no_older(const struct access *a, const struct access *b)
+{
+    return !b || a->time >= b->time;
+}
+
+// When marking, so may whoever has polled the word until its last atomic came.
+static bool polled_last_value(const struct cell *c)
+{
+    for (int plane = READS; plane < PLANES; plane++) {
+        const struct access *a = recall(c, plane);
+        if (a && (plane >= ATOMICS || a->is_volatile) && sim_ordered_in_block(a) &&
+            is_no_older(a, recall(c, ATOMICS)) && is_no_older(a, recall(c, ATOMICS + 1)))
+            return true;
+    }
+    return false;
+}
+
 static void check_write(const struct cell *c)
 {
     check_pair(c, READS);
-    if (!drew_last_ticket(c))
+    if (!drew_last_ticket(c) && !(sim_options.marking && polled_last_value(c)))
         check_pair(c, ATOMICS);
     for (int plane = READS; plane < PLANES; plane++) {
         struct access *superseded = recall(c, plane);

@@ -1,0 +1,45 @@
+# shellcheck shell=sh disable=SC2154 # `grade` sets $class
+# What a run tells the instructor: what there is to settle, and the class's commonest faults.
+
+# The line after "... does not compile:" or "... Keep one:" says more than that line does.
+first_reason() { result_of "$1" "$2" | awk 'NR > 1 && (!/:$/ || ++colons > 1) { print; exit }' | cut -c 1-200; }
+
+# What the instructor, and not the student, has to settle.
+notes() {
+    who=$(name_of "$1") missing=''
+    for number in $NUMBERS; do
+        case $(result_of "$1" "$number" | sed -n '1p; /^On the GPU/p') in
+        *pass*GPU*\(pass\):) trouble= ;;
+        *pass*GPU*) trouble='passed in the simulator, but not on the GPU; its marks stand.' ;;
+        *ambiguous) trouble='has more than one candidate, and gets 0 until one is left.' ;;
+        *ungraded) trouble='could not be marked, and is left blank.' ;;
+        *unreadable | *empty | *too-large | *uncompiled | *refused) trouble="gets 0. $(first_reason "$1" "$number")" ;;
+        *missing) missing="$missing ex$number" last_missing=$number trouble= ;;
+        *) trouble= ;;
+        esac
+        [ -z "$trouble" ] || printf '%s: ex%s %s\n' "$who" "$number" "$trouble"
+        other=$(result_of "$1" "$number" | sed -n 's/^Passed over, [^:]*: //p' | head -n 1)
+        [ -z "$other" ] || printf '%s: ex%s is marked from %s, and not from %s, which differs.\n' "$who" "$number" \
+            "$(result_of "$1" "$number" | sed -n 's/^File: //p' | tail -n 1)" "$other"
+    done
+    if [ -n "$missing" ]; then
+        seen=$(result_of "$1" "$last_missing" | sed -n 's/^    //p; s/^Links .*/a link/p' | paste -s -d , - | sed 's/,/, /g')
+        [ -z "$seen" ] || printf '%s: no answer to%s. These could not be taken for one: %s\n' "$who" "$missing" "$seen"
+    fi
+    [ ! -f "$1/troubles" ] || while IFS= read -r line; do printf '%s: %s\n' "$who" "$line"; done <"$1/troubles"
+}
+
+# A line for each cause of lost marks in each exercise, the commonest first.
+commonest_faults() {
+    for number in $NUMBERS; do
+        for id in $(students "$class"); do
+            [ ! -f "$class/$id/$number" ] || printf '%s\n' "$id/$number"
+        done
+    done | (cd "$class" && xargs -r awk -f "$OLDPWD/$course/cause.awk") | sort | uniq -c | sort -k 1,1nr -k 2 >"$class/causes"
+    if [ -s "$class/causes" ]; then
+        printf 'The commonest faults, among %d students:\n' "$(students "$class" | wc -l)"
+        head -n 12 "$class/causes"
+    else
+        echo 'No answer that was marked has a fault.'
+    fi
+}
