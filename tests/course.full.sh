@@ -12,7 +12,7 @@ BUILD=build
 nvcc=$NVCC NVCC=no-nvcc
 echo '// my own work' >exercises/01-tail/kernel.cu
 
-for part in ${PARTS:-handout own names downloads gradebook unruly rights gpu gradescope slurm}; do
+for part in ${PARTS:-handout own names downloads gradebook materials unruly rights gpu gradescope slurm}; do
     class="$tmp/$part class" grades="$tmp/$part grades"
     # shellcheck source=/dev/null # each is checked by itself
     . "tests/course/$part.sh"

@@ -32,7 +32,7 @@ expect 'a leftover main is named' 2 'has a main function of its own' build ex01
 NVCC=$nvcc
 if have "$NVCC"; then
     { solution 01 && printf '#ifdef __NVCC__\n#error only for nvcc\n#endif\n'; } >"$(file_of 01)"
-    expect 'with no GPU, nvcc must still accept an answer' 2 '^nvcc refuses' build ex01
+    expect 'with no GPU, nvcc must still accept an answer' 2 '^error: nvcc refuses' build ex01
     expect 'make progress agrees' 0 '^ex01  does not compile' build progress
     expect 'an nvcc that does not work decides nothing' 0 'false does not work here' build ex01 NVCC=false
     arch=sm_90

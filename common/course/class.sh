@@ -10,17 +10,22 @@
 # Exports what every process of one grading run shares, from what the instructor set.
 settle_options() {
     NUMBERS=$(pick exercises "${EXERCISES:-required}") || exit 2
-    SEED=${SEED:-$(od -An -N3 -tu4 /dev/urandom | tr -d ' ')}
+    choose_seed
     TIME_LIMIT=${TIME_LIMIT:-10}
     JOBS=${JOBS:-$(nproc)}
     [ -z "${GPU_ARCH:-}" ] || JOBS=1 # two answers on one GPU would spoil each other's times
-    for option in "SEED=$SEED" "TIME_LIMIT=$TIME_LIMIT" "JOBS=$JOBS"; do need_count "$option"; done
+    for option in "TIME_LIMIT=$TIME_LIMIT" "JOBS=$JOBS"; do need_count "$option"; done
     for number in $NUMBERS; do
         [ -n "${GPU_ARCH:-}" ] || ! has_flag optional "$number" ||
             die "Exercise $number needs a GPU. Leave it out, or grade on one, as in ARCH=sm_80."
     done
     read_rubric
     export NUMBERS SEED TIME_LIMIT JOBS
+}
+
+choose_seed() {
+    SEED=${SEED:-$(($(od -An -N3 -tu4 /dev/urandom) + 1))}
+    need_count "SEED=$SEED"
 }
 
 # need_count NAME=VALUE

@@ -7,12 +7,7 @@ fill() { "$BUILD/course/gradebook" "$GRADEBOOK" "$class/gradebook" "$GRADEBOOK_C
 read_gradebook() {
     [ -f "$GRADEBOOK" ] || die "GRADEBOOK=$GRADEBOOK is not a file."
     $COURSE_MAKE -s "$BUILD/course/gradebook" || exit 2
-    # Blackboard's export, and a spreadsheet's "Unicode text", are UTF-16 with tabs.
-    case $(od -An -tx1 -N2 <"$GRADEBOOK") in
-    ' ff fe' | ' fe ff') import=import.txt && recode() { iconv -f "$1" -t "$2"; } ;;
-    *) import=import.csv && recode() { cat; } ;;
-    esac
-    recode UTF-16 UTF-8 <"$GRADEBOOK" >"$class/gradebook" && fill || exit 2
+    as_utf8 "$GRADEBOOK" >"$class/gradebook" && fill || exit 2
 }
 
 # A line of the totals is the marks, the student's name and their keys, with tabs between them.
@@ -21,6 +16,10 @@ fill_gradebook() {
         if marks_of "$class/$id" | grep -qx -e -; then total=-; else total=$(total_of "$class/$id"); fi
         printf '%s\t%s\t%s\n' "$total" "$(name_of "$class/$id")" "$(cat "$class/$id/keys")"
     done | tr '"\r' "' " >"$class/totals"
-    fill "$class/totals" "$(full_marks "$NUMBERS")" "$class/filled" >"$class/said" &&
-        recode UTF-8 UTF-16 <"$class/filled" >"$class/$import" && plain_text <"$class/said" >>"$class/notes" || exit 2
+    fill "$class/totals" "$(full_marks "$NUMBERS")" "$class/import.csv" >"$class/said" &&
+        plain_text <"$class/said" >>"$class/notes" || exit 2
+    import=import.csv
+    is_utf16 "$GRADEBOOK" || return 0
+    import=import.txt
+    iconv -f UTF-8 -t UTF-16 <"$class/import.csv" >"$class/$import" || exit 2
 }

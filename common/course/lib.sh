@@ -55,6 +55,13 @@ plain_text() {
     iconv -c -f UTF-8 -t UTF-16LE 2>/dev/null | iconv -f UTF-16LE -t UTF-8 | tr -d '\000-\010\013-\037\177'
 }
 
+# Make leaves the ~ of SUBMISSIONS=~/class alone, and so do some shells.
+at_home() { case $1 in \~/*) printf '%s\n' "$HOME/${1#??}" ;; *) printf '%s\n' "$1" ;; esac }
+
+# Blackboard's export, and a spreadsheet's "Unicode text", are UTF-16 with tabs.
+is_utf16() { od -An -tx1 -N2 <"$1" | grep -Eq 'ff fe|fe ff'; }
+as_utf8() { if is_utf16 "$1"; then iconv -f UTF-16 -t UTF-8 <"$1"; else cat <"$1"; fi; }
+
 # handed_in FOLDER... lists the files and links there, but not what git, macOS or a copy of this
 # project leaves in a folder. Links are not followed: one could lead to any file of the grader's.
 handed_in() {

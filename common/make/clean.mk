@@ -10,6 +10,6 @@ LAST_SIMULATED = $(if $(wildcard $(BUILD)/sim/libsim.a),$(BUILD)/sim/program)
 clean: ## remove what was built; exercise work, timings and grades stay
 	@common/make/programs remove $(LAST_SIMULATED) \
 	    $(foreach name,$(WHOLE_PROGRAMS) $(PROGRAMS) $(ANSWERS),$(name) $(name)-sim)
-	@for part in /guide /pictures ''; do common/make/made remove '$(BUILD)'$$part || exit; done
+	@for part in /guide /pictures /slides ''; do common/make/made remove '$(BUILD)'$$part || exit; done
 	@rmdir '$(HOST)' '$(ON_SIM)' '$(ON_GPU)' '$(BUILD)' 2>/dev/null || true
 	@test ! -d '$(BUILD)' || echo '$(BUILD) stays: make has no record of building what is left in it.'

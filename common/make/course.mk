@@ -6,17 +6,18 @@ GRADES := $(BUILD)/grades
 GPU_ARCH := $(if $(filter command line,$(origin ARCH)),$(ARCH))
 
 # What the scripts are told. Names of folders reach them as typed, $ and quotes included.
-COURSE_GOALS := handout grade grade-slurm gradescope check-exercise
-unexport SUBMISSIONS GRADES GRADEBOOK COLUMN
+COURSE_GOALS := handout grade grade-slurm gradescope check-exercise slides worksheets
+unexport SUBMISSIONS GRADES GRADEBOOK COLUMN ROSTER
 $(COURSE_GOALS): export CLASS_FOLDER := $(value SUBMISSIONS)
 $(COURSE_GOALS): export GRADES_FOLDER := $(if $(filter file,$(origin GRADES)),$(GRADES),$(value GRADES))
 $(COURSE_GOALS): export GRADEBOOK_FILE := $(value GRADEBOOK)
 $(COURSE_GOALS): export GRADEBOOK_COLUMN := $(value COLUMN)
+$(COURSE_GOALS): export ROSTER_FILE := $(value ROSTER)
 $(COURSE_GOALS): export COURSE_MAKE := $(MAKE)
 COURSE = @BUILD='$(BUILD)' GPU_ARCH='$(GPU_ARCH)' common/course
 
 .PHONY: $(COURSE_GOALS)
-$(COURSE_GOALS): $(EXERCISE_FLAGS)
+$(filter-out slides worksheets,$(COURSE_GOALS)): exercise-flags
 
 handout: ## pack what students need, with no answers; takes EXERCISES="01 03" STEPS="05 07"
 	$(COURSE)/handout
@@ -32,6 +33,19 @@ gradescope: ## make an autograder zip for Gradescope; takes EXERCISES
 
 check-exercise: ## test an exercise with its solution, and with mistakes made in it: EX=50
 	$(COURSE)/check-exercise
+
+slides: ## make a deck for each lab plan, with speaker's notes; needs pandoc
+	$(COURSE)/slides/build
+
+worksheets: $(BUILD)/course/worksheets ## make a different worksheet for each student, and the key: ROSTER=file
+	$(COURSE)/worksheets/build
+
+$(ON_SIM)/worksheets.o: common/course/worksheets/kernels.cu $(SIM_TOOLS)
+	$(call sim_compile,-Icommon)
+$(BUILD)/course/worksheets: $(patsubst %.c,$(HOST)/%.o,$(wildcard common/course/worksheets/*.c)) \
+    $(call host_objects,common/course/gradebook/*.c) $(ON_SIM)/worksheets.o $(SIM_LIB)
+	@mkdir -p $(@D)
+	@$(SIM_LINK)
 
 $(BUILD)/course/confine: $(call host_objects,common/course/*.c)
 $(BUILD)/course/gradebook: $(patsubst %.c,$(HOST)/%.o,$(wildcard common/course/gradebook/*.c))

@@ -72,8 +72,9 @@ $(ANSWERS:%=%-sim): %-sim: $(ON_SIM)/% FORCE
 
 COACH = BUILD='$(BUILD)' HOST='$(HOST)' ON_SIM='$(ON_SIM)' ON_GPU='$(if $(ARCH),$(ON_GPU))' common/exercise/coach $@
 
-.PHONY: progress next watch hint reset submit
-progress next watch submit: $(EXERCISE_FLAGS)
+.PHONY: progress next watch hint reset submit exercise-flags
+progress next watch submit: exercise-flags
+exercise-flags: $(EXERCISE_FLAGS)
 
 progress: ## check every exercise that you have started
 	@MAKE='$(MAKE)' $(COACH)

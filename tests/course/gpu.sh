@@ -9,7 +9,7 @@ if have "$NVCC"; then
     if grep -q 'does not work here' "$log"; then
         check "nvcc is left out only because the answers' user cannot run it" rules_users
     else
-        gets refused 0 '^nvcc refuses kernel.cu'
+        gets refused 0 '^error: nvcc refuses kernel.cu'
     fi
     gets plain 10 PASSED
     expect 'an nvcc that does not work is pointed out' 0 'false does not work here' grade EXERCISES=01 NVCC=false

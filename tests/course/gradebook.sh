@@ -16,7 +16,8 @@ check 'semicolons bring a decimal comma' becomes 'Student;ID;Lab 1 (5)\nA, B;123
 check 'a title goes, and a short row is made longer' becomes "sep=,\nMarks,,\n\n$head\n,,\nA,12345" "$head\n,,\nA,12345,7.5"
 check 'a Windows code page, and a cell of two lines, stay' becomes "$head\n\"Jos\0351\n\"\"J\"\"\",12345,\n" "$head\n\"Jos\0351\n\"\"J\"\"\",12345,7.5\n"
 for id in 12345.0 12345.00 '"12,345"' 012345 "'12345" '="12345"' ' 12345 '; do
-    check "the ID $id matches" becomes "$head\nA,$id,\nB,123450,\n" "$head\nA,$id,7.5\nB,123450,\n"
+    case $id in \"*) plain='"12345"' ;; *) plain=12345 ;; esac
+    check "the ID $id matches, and is put right" becomes "$head\nA,$id,\nB,123450,\n" "$head\nA,$plain,7.5\nB,123450,\n"
 done
 check "a folder matches its student's name" becomes "$head\n\"Three, Student\",1,\n" "$head\n\"Three, Student\",1,3\n"
 expect 'but not a name that two students have' 0 'Three matches several rows' filled "$head\nStudent Three,1,\nStudent Three,2,\n"

@@ -28,7 +28,17 @@ knows_its_targets() {
     done
     ! student help | grep -E '^make (sol|grade|handout|test|guide|bench|plots)'
 }
-check 'a part of it is made' unpack_handout EXERCISES=08 STEPS=07
+check 'a part of it is made' unpack_handout EXERCISES=08 STEPS=07 GUIDE=
+if have pandoc && have chromium && have pdftotext; then
+    check 'it has the guide, with the chosen step' grep -i 'href="steps-07-single-pass.html"' "$handout/guide/index.html"
+    check 'and no other' test ! -e "$handout/guide/steps-08-vector-loads.html"
+    pdftotext "$handout/guide/guide.pdf" "$tmp/guide.txt"
+    check 'and its PDF' grep 'Exercise 08' "$tmp/guide.txt"
+    expect 'the guide has lost the answers too' 1 ':0$' grep -cH 'secret' "$tmp/guide.txt" "$handout"/guide/exercises-08*.html
+    check 'and it holds no answer' holds_no_answer "$handout"
+else
+    skip "the handout's guide" 'it takes pandoc, chromium and poppler-utils'
+fi
 shown() { grep -hE 'secret|open:|<!--' "$handout/docs/new.md" "$handout"/exercises/*/README.md | xargs; }
 expect 'a page loses its answers, and nothing else' 0 '^open: a step open: a question of the chapter open: the end$' shown
 expect 'its step runs, beside the one before' 0 step06 runs step07

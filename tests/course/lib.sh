@@ -49,7 +49,7 @@ marked() { cat "$grades/feedback/$1.txt" && row_is "$1,$2,$2"; }
 # unpack_handout MAKE-ARGUMENT... leaves it in $handout.
 unpack_handout() {
     handout="$tmp/a handout/handout"
-    rm -rf "${handout%/*}" && mkdir "${handout%/*}" && make -s BUILD="$tmp/packed" handout "$@" &&
+    rm -rf "${handout%/*}" && mkdir "${handout%/*}" && make -s BUILD="$tmp/packed" handout GUIDE=no "$@" &&
         tar -xzf "$tmp/packed/handout.tar.gz" -C "${handout%/*}"
 }
 

@@ -10,8 +10,7 @@ enter_copy() {
     mkdir "$tmp/my course" || exit
     tar -c --exclude='exercises/*/kernel.cu*' --exclude=.hints-shown Makefile common exercises solutions \
         tests/exercises "$@" | tar -x -C "$tmp/my course" && cd "$tmp/my course" || exit
-    # shellcheck disable=SC2046 # a list of targets
-    build -j2 $(numbers | sed 's|.*|build/host/ex&.flags|') || exit
+    build -j2 exercise-flags || exit
 }
 
 build() { make -s NVCC="$NVCC" ARCH="$arch" BUILD=build "$@"; }

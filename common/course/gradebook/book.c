@@ -25,7 +25,7 @@ static const struct {
     {"Last name", LAST_NAME},
 };
 
-static enum role role_of(const char *title)
+enum role role_of(const char *title)
 {
     for (size_t i = 0; i < sizeof titles / sizeof *titles; i++)
         if (strcasecmp(title, titles[i].title) == 0)
@@ -57,19 +57,18 @@ static bool is_header(const struct row *row)
 }
 
 // The separator is the one with which some row is a header.
-static struct book find_header(const char *text, const char *name)
+static bool find_header(struct book *book, const char *text)
 {
     for (const char *separator = ",;\t"; *separator != '\0'; separator++) {
         const struct table table = table_read(text, *separator);
         for (size_t row = 0; row < table.count; row++)
-            if (is_header(&table.rows[row]))
-                return (struct book){.table = table, .header = row};
+            if (is_header(&table.rows[row])) {
+                *book = (struct book){.table = table, .header = row};
+                return true;
+            }
         table_free(&table);
     }
-    errx(2,
-         "%s has no header with a column such as ID, Identifier or Username. Use the "
-         "platform's own export, saved as CSV.",
-         name);
+    return false;
 }
 
 // Canvas writes "Lab 1 (555)", and Blackboard "Lab 1 [Total Pts: 30 Score] |555".
@@ -100,8 +99,7 @@ static bool has_marks(const struct book *book, size_t column)
     return false;
 }
 
-// The one that is named; else the only assignment; else the only one that has no marks yet.
-static size_t choose_column(const struct book *book, const char *name, const char *wanted)
+size_t book_choose_column(const struct book *book, const char *name, const char *wanted)
 {
     const struct row *const header = &book->table.rows[book->header];
     if (wanted[0] == '\0' && moodle_grade_column(header) != NONE)
@@ -132,19 +130,19 @@ static size_t choose_column(const struct book *book, const char *name, const cha
     exit(2);
 }
 
-struct book book_read(const char *text, const char *name, const char *column)
+bool book_read(struct book *book, const char *text, const char *name)
 {
-    struct book book = find_header(text, name);
-    if (book.table.open_quote != 0)
-        errx(2, "%s:%zu: a quote is never closed.", name, book.table.open_quote);
-    const struct row *const header = &book.table.rows[book.header];
-    book.roles = resize(NULL, header->count, sizeof *book.roles);
+    if (!find_header(book, text))
+        return false;
+    if (book->table.open_quote != 0)
+        errx(2, "%s:%zu: a quote is never closed.", name, book->table.open_quote);
+    const struct row *const header = &book->table.rows[book->header];
+    book->roles = resize(NULL, header->count, sizeof *book->roles);
     for (size_t i = 0; i < header->count; i++)
-        book.roles[i] = role_of(row_text(header, i));
-    if (moodle_grade_column(header) != NONE && book.roles[0] <= CANVAS_ID)
-        book.roles[0] = MOODLE_ID; // in another language
-    book.column = choose_column(&book, name, column);
-    return book;
+        book->roles[i] = role_of(row_text(header, i));
+    if (moodle_grade_column(header) != NONE && role_of(row_text(header, 0)) <= CANVAS_ID)
+        book->roles[0] = MOODLE_ID; // in another language
+    return true;
 }
 
 void book_free(const struct book *book)

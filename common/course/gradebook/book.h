@@ -13,9 +13,14 @@ struct book {
     size_t column;    // where the marks go
 };
 
-// `column` is the title of the column for the marks, or "". Messages call the file `name`.
-// Ends the program if there is no header, or no single column for the marks.
-struct book book_read(const char *text, const char *name, const char *column);
+enum role role_of(const char *title);
+
+// Returns false if the text has no header that names students. Messages call the file `name`.
+bool book_read(struct book *book, const char *text, const char *name);
+
+// The column whose title is `wanted`. If that is "", the only assignment, or the only one that has
+// no marks yet. Ends the program if there is no single such column.
+size_t book_choose_column(const struct book *book, const char *name, const char *wanted);
 void book_free(const struct book *book);
 
 // The first cell of the row that has this role and is not empty, or "".

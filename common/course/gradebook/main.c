@@ -8,9 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BOM "\xef\xbb\xbf"
-
-enum { MOST_BYTES = 16 << 20 };
 enum { TOTAL, WHO, FIRST_KEY }; // the columns of TOTALS
 
 // The work that matches a row of the gradebook.
@@ -18,22 +15,6 @@ struct claim {
     size_t count;
     const struct row *work;
 };
-
-static char *read_file(const char *path, const char *name)
-{
-    FILE *const file = fopen(path, "rb");
-    if (file == NULL)
-        err(2, "%s", name);
-    char *const text = resize(NULL, MOST_BYTES + 1, 1);
-    const size_t length = fread(text, 1, MOST_BYTES + 1, file);
-    fclose(file);
-    if (length > MOST_BYTES)
-        errx(2, "%s is over %d MB, which is too large for a gradebook.", name, MOST_BYTES >> 20);
-    text[length] = '\0';
-    if (strlen(text) != length)
-        errx(2, "%s is not text. If it is a spreadsheet, save it as CSV.", name);
-    return text;
-}
 
 static void print_student(const struct book *book, size_t row, const char *what)
 {
@@ -82,6 +63,16 @@ static void set_marks(struct book *book, size_t row, const char *total)
     row_set(&book->table.rows[row], book->column, marks);
 }
 
+// Canvas would not know 12345.0 or 12,345, so the ID is put back as the download has it.
+static void restore_id(struct book *book, size_t row, const char *key)
+{
+    if (strstr(key, "canvas:") != key)
+        return;
+    for (size_t i = 0; i < book->table.rows[book->header].count; i++)
+        if (book->roles[i] == CANVAS_ID)
+            row_set(&book->table.rows[row], i, key + strlen("canvas:"));
+}
+
 static void warn_of_rounding(const struct book *book, size_t row)
 {
     const struct row *const cells = &book->table.rows[row];
@@ -112,6 +103,7 @@ static void fill(struct book *book, const struct table *totals)
             print_student(book, row, "Not filled in, since an answer could not be marked");
         } else {
             set_marks(book, row, row_text(claims[row].work, TOTAL));
+            restore_id(book, row, row_text(claims[row].work, FIRST_KEY));
             filled++;
         }
     }
@@ -137,8 +129,14 @@ int main(int argc, char **argv)
     if (argc != 4 && argc != 7)
         errx(2, "usage: gradebook NAME FILE COLUMN [TOTALS FULL-MARKS OUTPUT]");
     char *const text = read_file(argv[2], argv[1]);
-    const bool with_bom = strncmp(text, BOM, strlen(BOM)) == 0;
-    struct book book = book_read(text + (with_bom ? strlen(BOM) : 0), argv[1], argv[3]);
+    const bool with_bom = after_bom(text) != text;
+    struct book book;
+    if (!book_read(&book, after_bom(text), argv[1]))
+        errx(2,
+             "%s has no header with a column such as ID, Identifier or Username. Use the "
+             "platform's own export, saved as CSV.",
+             argv[1]);
+    book.column = book_choose_column(&book, argv[1], argv[3]);
     free(text);
     if (argc == 7) {
         char *const lines = read_file(argv[4], argv[4]);

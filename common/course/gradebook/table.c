@@ -5,12 +5,36 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_BYTES = 16 << 20 };
+
 void *resize(void *memory, size_t count, size_t size)
 {
     void *const resized = reallocarray(memory, count + 1, size);
     if (resized == NULL)
         err(2, "cannot hold the gradebook");
     return resized;
+}
+
+char *read_file(const char *path, const char *name)
+{
+    FILE *const file = fopen(path, "rb");
+    if (file == NULL)
+        err(2, "%s", name);
+    char *const text = resize(NULL, MOST_BYTES + 1, 1);
+    const size_t length = fread(text, 1, MOST_BYTES + 1, file);
+    fclose(file);
+    if (length > MOST_BYTES)
+        errx(2, "%s is over %d MB, which is too large for a list of students.", name,
+             MOST_BYTES >> 20);
+    text[length] = '\0';
+    if (strlen(text) != length)
+        errx(2, "%s is not text. If it is a spreadsheet, save it as CSV.", name);
+    return text;
+}
+
+const char *after_bom(const char *text)
+{
+    return strncmp(text, BOM, strlen(BOM)) == 0 ? text + strlen(BOM) : text;
 }
 
 static char *copy(const char *text, size_t length)

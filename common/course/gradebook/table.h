@@ -25,6 +25,12 @@ struct table {
     size_t open_quote; // the line of a quote that is never closed, or 0
 };
 
+#define BOM "\xef\xbb\xbf"
+
+// The whole file, to be freed. Messages call it `name`.
+char *read_file(const char *path, const char *name);
+const char *after_bom(const char *text);
+
 struct table table_read(const char *text, char separator);
 void table_free(const struct table *table);
 

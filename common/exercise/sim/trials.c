@@ -8,18 +8,10 @@
 
 // A trial is left out if the exercise does not take its block size.
 static const struct trial vectors[] = {
-    {1, 0, .block = 0},
-    {1, 1, .block = 0},
-    {1, 5, .block = 2},
-    {1, 33, .block = 0},
-    {1, 35, .block = 1},
-    {1, 37, .block = 8},
-    {1, 70, .block = 32},
-    {1, 200, .block = 96},
-    {1, 257, .offset_a = 1},
-    {1, 512, .block = 0},
-    {1, 1025, .block = 1024},
-    {1, 2500, .sms = 1, .blocks_per_sm = 3},
+    {1, 0, .block = 0},     {1, 1, .block = 0},       {1, 5, .block = 2},
+    {1, 33, .block = 0},    {1, 35, .block = 1},      {1, 37, .block = 8},
+    {1, 70, .block = 32},   {1, 200, .block = 96},    {1, 257, .offset_a = 1},
+    {1, 512, .block = 0},   {1, 1025, .block = 1024}, {1, 2500, .sms = 1, .blocks_per_sm = 3},
     {1, 2100, .block = 1},  // more blocks than any block has threads
     {1, 4200, .block = 64}, // more blocks than a block has threads
 };

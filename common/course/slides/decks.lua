@@ -1,0 +1,113 @@
+-- Writes a deck into SLIDES_OUT for each lab plan in docs/instructors.md. SLIDES_PAGES lists the pages
+-- of the steps and the exercises. A deck is one HTML file, with its pictures inside it.
+PANDOC_VERSION:must_be_at_least('2.17', 'make slides needs pandoc %s or later, and this is %s')
+
+package.path = 'common/course/slides/?.lua;docs/guide/?.lua;' .. package.path
+local chapter, code = require('chapter'), require('code')
+local escape, stringify = require('text_tools').escape, pandoc.utils.stringify
+
+local function read(path)
+  local file = assert(io.open(path, 'rb'))
+  local text = file:read('a'):gsub('^\u{feff}', ''):gsub('\r\n', '\n')
+  file:close()
+  return text
+end
+
+-- A tall picture would be too small to read, so each of its panels becomes a picture of its own.
+local function panels_of(svg)
+  local width, height = svg:match('viewBox="0 0 (%d+) (%d+)"')
+  local tops, panels = pandoc.List(), pandoc.List()
+  for top in svg:gmatch('<g transform="translate%(0 ([%d.]+)%)">\n<text class="title"') do tops:insert(top) end
+  if #tops < 2 or tonumber(height) < 0.95 * width then return pandoc.List {svg} end
+  for i, top in ipairs(tops) do
+    local tall = (tops[i + 1] or height) - top
+    local size = ('width="%s" height="%s" viewBox="0 %s %s %s"'):format(width, tall, top, width, tall)
+    panels:insert((svg:gsub('width="%d+" height="%d+" viewBox="[^"]*"', size, 1)))
+  end
+  return panels
+end
+
+-- Links lead nowhere from a deck, and a picture's path is from the folder of its page.
+local function page(kind, number)
+  local path = assert(os.getenv('SLIDES_PAGES'):match(kind .. '/' .. number .. '%-[^\n]*'),
+                      'a lab plan names ' .. number .. ', which is not in ' .. kind .. '/')
+  return pandoc.read(read(path), 'gfm'):walk {
+    Link = function(link) return link.content end,
+    Para = function(para)
+      local image = para.content[1]
+      if #para.content > 1 or image.t ~= 'Image' then return nil end
+      return panels_of(read(path:gsub('[^/]*$', '') .. image.src)):map(function(svg)
+        local address = svg:gsub('[%%#"<>&\n]', function(c) return ('%%%02X'):format(c:byte()) end)
+        return pandoc.Para {pandoc.Image(image.caption, 'data:image/svg+xml,' .. address)}
+      end)
+    end,
+  }
+end
+
+-- The instructor's page: its tables as rows of cells, and its list of goals.
+local manual = pandoc.read(read('docs/instructors.md'), 'gfm')
+
+local function rows_under(heading)
+  local found = manual.blocks:find_if(function(block)
+    return block.t == 'Table' and stringify(block.head.rows[1].cells[1].contents) == heading
+  end)
+  return pandoc.List(found.bodies[1].body):map(function(row)
+    return pandoc.List(row.cells):map(function(cell) return cell.contents end)
+  end)
+end
+
+local goals = manual.blocks:find_if(function(block) return block.t == 'OrderedList' end).content
+
+local function exercise_slide(number)
+  local doc, notes = page('exercises', number), pandoc.List()
+  for _, row in ipairs(rows_under('Exercise')) do
+    if stringify(row[1]):find(number, 1, true) then
+      notes:insert(pandoc.Para(('A usual mistake: %s. Ask: %s'):format(stringify(row[2]), stringify(row[3]))))
+    end
+  end
+  notes:extend(doc.blocks:filter(function(block) return block.t == 'BulletList' end))
+  local commands = doc.blocks:find_if(function(block) return block.t == 'CodeBlock' end)
+  return {title = stringify(doc.blocks[1]), body = {doc.blocks[3], commands}, notes = notes}
+end
+
+local function lab_slides(row)
+  local lab, steps, exercises, chosen = 'Lab ' .. stringify(row[2]), stringify(row[3]), stringify(row[4]), {}
+  for goal in stringify(row[5]):gmatch('%d+') do table.insert(chosen, goals[tonumber(goal)]) end
+  local slides = pandoc.List {{
+    title = lab .. ': what you will learn', body = {pandoc.BulletList(chosen)},
+    notes = {pandoc.Para(('Steps %s. Exercises %s.'):format(steps, exercises))},
+  }}
+  for number in steps:gmatch('%d%d') do slides:extend(chapter.slides(page('steps', number))) end
+  for number in exercises:gmatch('%d%d') do slides:insert(exercise_slide(number)) end
+  return slides
+end
+
+local function html(blocks)
+  local doc = pandoc.Pandoc(blocks):walk {CodeBlock = code.block}
+  return (pandoc.write(doc, 'html5', {wrap_text = 'wrap-none'}):gsub('<!%-%-.-%-%->', ''))
+end
+
+local function write_deck(plan, slides)
+  local sections = slides:map(function(slide)
+    return ('<section class="%s"><h1>%s</h1><div class="frame"><div class="body">%s</div></div><aside>%s</aside></section>')
+      :format(slide.class or 'slide', escape(slide.title), html(slide.body), html(slide.notes))
+  end)
+  local fields = {
+    title = escape(plan), slides = table.concat(sections, '\n'),
+    style = read('common/course/slides/deck.css'), script = read('common/course/slides/deck.js'),
+  }
+  local file = assert(io.open(('%s/%s.html'):format(os.getenv('SLIDES_OUT'), plan:lower():gsub('%W+', '-')), 'wb'))
+  assert(file:write((read('common/course/slides/deck.html'):gsub('{{(%a+)}}', fields)))):close()
+end
+
+-- A row with no name goes on with the plan above it.
+local plans = pandoc.List()
+for _, row in ipairs(rows_under('Plan')) do
+  local name = stringify(row[1])
+  if name ~= '' then
+    local keys = pandoc.Para('The arrow keys turn the slides. N shows the notes, and S opens them in a second window.')
+    plans:insert {name = name, slides = pandoc.List {{title = 'GPU reductions', body = {pandoc.Para(name), keys}, notes = {}, class = 'cover'}}}
+  end
+  plans[#plans].slides:extend(lab_slides(row))
+end
+for _, plan in ipairs(plans) do write_deck(plan.name, plan.slides) end

@@ -1,0 +1,81 @@
+// Runs the code that the worksheets show, in the simulator. questions.c has the same lines as text.
+#include "kernels.h"
+
+enum { WARP = 32, SLOTS = 1024 };
+
+// Room for the input of every question, with the output after it.
+static float *device_floats(void)
+{
+    static float *memory;
+    const struct sim_settings settings = {.quiet = true}; // the faults are the lesson
+    sim_configure(&settings);
+    if (memory == NULL)
+        cudaMalloc(&memory, sizeof(float) * 2 * SLOTS);
+    cudaMemset(memory, 0, sizeof(float) * 2 * SLOTS);
+    sim_reset();
+    return memory;
+}
+
+static __global__ void guarded_load(const float *a, unsigned n, float *seen)
+{
+    __shared__ float slots[MOST_THREADS];
+    const unsigned t = threadIdx.x, i = blockIdx.x * blockDim.x + t;
+    if (i < n)
+        slots[t] = a[i];
+    if (blockIdx.x == gridDim.x - 1)
+        seen[t] = slots[t];
+}
+
+void run_guarded_load(unsigned n, unsigned block, float slots[MOST_THREADS])
+{
+    float *const a = device_floats();
+    guarded_load<<<(n + block - 1) / block, block>>>(a, n, a + SLOTS);
+    cudaMemcpy(slots, a + SLOTS, block * sizeof(float), cudaMemcpyDeviceToHost);
+}
+
+static __global__ void strided_read(const float *a, unsigned lanes, unsigned first, unsigned stride)
+{
+    __shared__ float slots[SLOTS];
+    const unsigned t = threadIdx.x;
+    if (t < lanes) {
+        const float x = (a != NULL ? a : slots)[first + stride * t];
+        (void)x;
+    }
+}
+
+struct sim_counts run_shared_read(unsigned lanes, unsigned first, unsigned stride)
+{
+    device_floats();
+    strided_read<<<1, WARP>>>(NULL, lanes, first, stride);
+    return sim_counts();
+}
+
+struct sim_counts run_global_read(unsigned lanes, unsigned first, unsigned stride)
+{
+    const float *const a = device_floats();
+    strided_read<<<1, WARP>>>(a, lanes, first, stride);
+    return sim_counts();
+}
+
+static __global__ void halving_tree(const float *a, float *partials)
+{
+    __shared__ float slots[WARP];
+    const unsigned t = threadIdx.x;
+    slots[t] = a[blockIdx.x * blockDim.x + t];
+    __syncthreads();
+    for (unsigned stride = blockDim.x / 2; stride > 0; stride /= 2) {
+        if (t < stride)
+            slots[t] += slots[t + stride];
+        __syncthreads();
+    }
+    if (t == 0)
+        partials[blockIdx.x] = slots[0];
+}
+
+void run_halving_tree(const float *a, unsigned block, float partials[TREE_BLOCKS])
+{
+    float *const memory = device_floats();
+    cudaMemcpy(memory, a, sizeof(float) * TREE_BLOCKS * block, cudaMemcpyHostToDevice);
+    halving_tree<<<TREE_BLOCKS, block>>>(memory, memory + SLOTS);
+    cudaMemcpy(partials, memory + SLOTS, sizeof(float) * TREE_BLOCKS, cudaMemcpyDeviceToHost);
+}
