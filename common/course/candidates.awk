@@ -43,7 +43,15 @@ tolower($NF) == "ex" number ".cu" || tolower($(NF - 1) "/" $NF) == folder "/kern
 
 # The rest of the handout, what make leaves in it, and archives, which have been opened.
 /\/(steps|common|docs|tests|examples|plots|build|[.][^\/]*)\// || name ~ /^[.]|[.](zip|tgz|gz)$/ { next }
-name ~ /^(start[.]cu|kernel[.]cu[.][0-9]+|exercise[.]c|hints[.]md|readme[.]md|makefile|license|(ex|sol|step)[0-9][0-9](-sim)?)$/ { next }
+name ~ /^(kernel[.]cu[.][0-9]+|exercise[.]c|hints[.]md|readme[.]md|makefile|license)$/ { next }
+NF > 2 && name ~ /^(ex|sol|step)[0-9][0-9](-sim)?$/ { next }
+
+# Some students work in the starting file itself.
+name == "start.cu" {
+    if ((named_by_folder() ? named_by_folder() : named_in(first_line($0))) == number + 0)
+        offer(5, 5)
+    next
+}
 
 name ~ /[.](cu|txt|c|cc|cpp|cuh)$/ && named_in(name) {
     if (named_in(name) == number + 0)

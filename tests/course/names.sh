@@ -12,6 +12,7 @@ for name in ex1.cu 'ex01 (1).cu' ex01-2.cu ex01.cu.txt 'Exercise 1.CU' one_ex01_
     'lab/01-tail/kernel (2).cu' ex01.txt; do
     check "$name is exercise 01" found_as '01 10' "$name" ex10.cu ex11-1.cu ex010.cu notes.txt 01-tail/start.cu
 done
+check 'so is a start.cu that was worked in' found_as '01 03' 01-tail/start.cu 03-barriers/start.cu
 check 'a lone kernel.cu is the only exercise' found_as 01 kernel.cu
 expect 'but not one of two' 1 '^    kernel.cu$' found_as '01 03' kernel.cu
 expect "nor is another exercise's file" 1 '^missing$' found_as 01 03-barriers/kernel.cu ex03.cu

@@ -65,15 +65,16 @@ static unsigned smallest_block(const struct step *step)
 }
 
 // Small blocks make these cheap. There are more than 1024 blocks, which is the most threads that
-// one block can have, and more than 8192 if a block can be a single thread.
+// one block can have, and more than 4096 if a block can be a single thread. A cooperative launch
+// that fills MANY_SMS just fits the grader's limit on memory.
 struct plan plan_large(const struct step *step)
 {
-    enum { MANY = 1100, MANY_SMS = 40, TRIPS = 400, PAST_SHARED_MEMORY = 13001, LARGE = 270001 };
+    enum { MANY = 1040, MANY_SMS = 33, TRIPS = 400, PAST_SHARED_MEMORY = 13001, LARGE = 270001 };
     const unsigned block = smallest_block(step);
     if (step->problem->matrix)
         return (struct plan){{{MANY, 2, .block = block}, {1, PAST_SHARED_MEMORY, .block = block}},
                              2};
-    const size_t blocks = block == 1 ? 8 * MANY : MANY;
+    const size_t blocks = block == 1 ? 4 * MANY : MANY;
     return (struct plan){{{1, (size_t)TRIPS * block + 1, block, .sms = 1, .blocks_per_sm = 1},
                           {1, blocks * block + 1, block, .sms = MANY_SMS},
                           {1, LARGE, .block = 0}},
