@@ -46,3 +46,33 @@ expect 'on a terminal, a long launch shows its progress' 0 \
     'after 2 s, waits is at block [0-9]+ of 100, about [0-9]+ s more.* SIMFLAGS=--quick' \
     script -qec "$tmp/program" /dev/null
 check 'and a script sees none of that' test -z "$("$tmp/program" 2>&1)"
+
+# One block, whose loop is too long for --quick to check all of it, and then a race.
+cat >"$tmp/long-block.cu" <<'EOF'
+__global__ void sum(const int *x, int n, int *out)
+{
+    __shared__ int s[64];
+    int mine = 0;
+    for (int i = threadIdx.x; i < n; i += 64)
+        mine += x[i];
+    atomicAdd(out, mine);
+    s[threadIdx.x] = mine;
+    out[1 + threadIdx.x] = s[threadIdx.x ^ 32];
+}
+int main()
+{
+    int n = 3000000, *x, *out;
+    cudaMallocManaged(&x, n * sizeof *x);
+    cudaMallocManaged(&out, 65 * sizeof *out);
+    for (int i = *out = 0; i < n; i++)
+        x[i] = i % 3;
+    sum<<<1, 64>>>(x, n, out);
+    cudaDeviceSynchronize();
+    printf("sum %d\n", *out);
+}
+EOF
+build_fast "$tmp/long-block.cu"
+run --quick >"$tmp/both"
+for said in '^sum 3000000$' 'long-block.cu:9: error: race-shared' 'checked only the first 2.21 accesses'; do
+    expect "a long block under --quick: $said" 0 "$said" cat "$tmp/both"
+done

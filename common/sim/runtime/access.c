@@ -5,8 +5,8 @@
 #include "report.h"
 #include "schedule.h"
 
-// Past this many accesses in a launch, --quick remembers no more of those to global memory.
-enum { MOST_SAMPLED_ACCESSES = 1 << 24 };
+// Past this many accesses of one block, --quick checks no more of those to global memory.
+enum { MOST_SAMPLED_ACCESSES = 1 << 21 };
 
 bool sim_races_cut_short;
 
@@ -53,11 +53,8 @@ static uint32_t *history_of(const struct touch *t)
 static bool is_new_to_launch(const struct touch *t)
 {
     const bool shared = t->region->space == SIM_SHARED;
-    const bool cut_short =
-        sim_sampling == SOME_BLOCKS && !shared && sim_grid.checked_work > MOST_SAMPLED_ACCESSES;
-    if (sim_checking && !cut_short)
+    if (shared ? sim_checking : sim_checking_global)
         return sim_check_races(t) && !shared;
-    sim_races_cut_short |= sim_checking;
     if (!shared && t->address != sim_thread->last_read) {
         sim_idle_polls = 0;
         sim_idle_work = 0;
@@ -125,6 +122,12 @@ bool sim_device_access(const char *address, size_t bytes, enum operation operati
         sim_settle(operation == READ ? STALE_VALUE : EVERYTHING);
     sim_idle_work += ACCESS_WORK;
     ++*(sim_checking ? &sim_grid.checked_work : &sim_grid.unchecked_work);
+
+    if (sim_sampling == SOME_BLOCKS && sim_checking && r->space != SIM_SHARED &&
+        ++thread->block->accesses == MOST_SAMPLED_ACCESSES) {
+        sim_races_cut_short = thread->block->is_long = true;
+        sim_checking_global = false;
+    }
 
     struct touch t = {{.block = thread->block->index, .site = site}, r, address, bytes};
     t.access.time = sim_now & (((uint64_t)1 << 50) - 1);

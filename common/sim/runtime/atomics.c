@@ -45,7 +45,8 @@ static size_t poll_count;
 static struct {
     site_t site;
     unsigned how;
-    bool is_new, only_reads, next_only_reads;
+    bool is_new;
+    uint64_t old; // what it was given, which may be stale
 } atomic;
 
 static struct word *word_at(const char *address)
@@ -174,7 +175,8 @@ static unsigned flags_for(unsigned how)
 
 void sim_next_atomic_only_reads(void)
 {
-    atomic.next_only_reads = true;
+    if (sim_thread)
+        sim_thread->only_reads = true;
 }
 
 void sim_atomic_load(volatile void *address, void *old, size_t bytes, unsigned how)
@@ -186,12 +188,10 @@ void sim_atomic_load(volatile void *address, void *old, size_t bytes, unsigned h
         memcpy(old, at, bytes);
         return;
     }
-    const struct thread *t = sim_device_thread(CALLER);
+    struct thread *t = sim_device_thread(CALLER);
     atomic.site = CALLER;
     atomic.how = how;
     sim_grid.has_atomics = true;
-    atomic.only_reads = atomic.next_only_reads;
-    atomic.next_only_reads = false;
     if ((uintptr_t)at - t->stack < STACK_BYTES) {
         if (sim_fault(BAD_POINTER, ERROR, atomic.site))
             sim_explain("An atomic needs shared or global memory.",
@@ -201,12 +201,15 @@ void sim_atomic_load(volatile void *address, void *old, size_t bytes, unsigned h
     if ((how & SIM_ATOMIC_TEST) && t->last_read == at && t->last_read_site)
         sim_excuse_peek(t->last_read_site);
     atomic.is_new = sim_device_access(at, bytes, ATOMIC, flags_for(how), atomic.site);
-    if (atomic.only_reads)
+    if (t->only_reads)
         sim_try_stale_value(at, bytes, atomic.site);
     else if (!(how & SIM_ATOMIC_SWAP))
         excuse(at); // the word was not yet final, so the read did not rely on that
+    t->only_reads = false;
     memcpy(old, at, bytes);
-    sim_settle(STALE_VALUE);
+    memcpy(&atomic.old, at, bytes < sizeof atomic.old ? bytes : sizeof atomic.old);
+    if (sim_unsettled)
+        sim_settle(STALE_VALUE);
 }
 
 static bool holds_nan(const void *address, size_t bytes)
@@ -223,8 +226,8 @@ void sim_atomic_store(volatile void *address, const void *value, size_t bytes, b
     char *at = (char *)address;
     if (!sim_thread) {
         memcpy(at, value, bytes);
-    } else if (!atomic.only_reads && memcmp(at, value, bytes) != 0) {
-        if (sim_checking && sim_region_at(at)->space != SIM_SHARED)
+    } else if (bytes > sizeof atomic.old || memcmp(&atomic.old, value, bytes) != 0) {
+        if (sim_checking && bytes <= sizeof atomic.old && sim_region_at(at)->space != SIM_SHARED)
             note_change(at, bytes);
         memcpy(at, value, bytes);
         sim_idle_polls = 0;

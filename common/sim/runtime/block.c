@@ -36,6 +36,8 @@ void sim_start_block(struct block *block, uint32_t index, bool checked)
     block->index = index;
     block->position = sim_position(index, gridDim);
     block->checked = checked;
+    block->is_long = false;
+    block->accesses = 0;
     block->barriers = 0;
     block->started = block->synced = ++sim_now;
     for (unsigned first = 0; first < sim_grid.threads; first += WARP) {
@@ -143,6 +145,7 @@ void sim_run_block(struct block *block)
     const struct warp *end = block->warps + (sim_grid.threads + WARP - 1) / WARP;
     blockIdx = block->position;
     sim_checking = block->checked;
+    sim_checking_global = block->checked && !block->is_long;
     while (block->state == RUNNING) {
         bool polling = false;
         for (struct warp *w = block->warps; w < end; w++)

@@ -7,7 +7,7 @@
 enum { FIRST_WORK = 1 << 15, SAMPLE = 256 };
 
 struct grid sim_grid;
-bool sim_checking;
+bool sim_checking, sim_checking_global;
 enum sampling sim_sampling;
 
 static struct block seats[RESIDENT_BLOCKS];

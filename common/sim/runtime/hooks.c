@@ -11,20 +11,30 @@
 
 extern const char __data_start[], _end[];
 
-// All that a plain access needs in a block that is not checked. False if it is not plain.
+// A grid-stride loop is quicker when the lanes take turns, because they share the CPU's cache
+// lines.
+enum { ACCESSES_PER_TURN = 16 };
+
+// All that a plain access needs where it is not checked. False if it is not plain, or is checked.
 static inline __attribute__((always_inline)) bool pass_quickly(const char *address, size_t bytes,
                                                                enum operation operation)
 {
     if (!sim_in_arena(address))
-        return operation == READ && address >= __data_start && address < _end;
+        return !sim_checking && operation == READ && address >= __data_start && address < _end;
     struct region *r = sim_region_at(address);
     if (!r || r->freed || !sim_holds(r, address, bytes) || r->last_launch != sim_grid.serial)
         return false;
     sim_grid.unchecked_work++;
     if (r->space == SIM_SHARED)
-        return r->shadow->block_started == sim_thread->block->started;
+        return !sim_checking && r->shadow->block_started == sim_thread->block->started;
+    if (operation != READ && r->space == SIM_CONSTANT)
+        return false;
     sim_touch(r, (size_t)(address - r->base), bytes, operation);
-    return operation == READ || r->space != SIM_CONSTANT;
+    if (++sim_thread->loads % ACCESSES_PER_TURN == 0) {
+        sim_idle_work = 0; // progress.c watches instead
+        sim_wait(PAUSED);
+    }
+    return true;
 }
 
 // Most calls are for local variables, or from host code for its own memory.
@@ -44,7 +54,8 @@ static inline __attribute__((always_inline)) void hook(const volatile void *addr
     } else if (bytes && (size_t)(at - (const char *)sim_grid.launch.closure) >=
                             sim_grid.launch.closure_bytes) {
         const bool aligned = (flags & BYTEWISE) || !((uintptr_t)at & (bytes - 1));
-        if (sim_checking || (flags & VOLATILE) || !aligned || !pass_quickly(at, bytes, operation))
+        if (sim_checking_global || (flags & VOLATILE) || !aligned ||
+            !pass_quickly(at, bytes, operation))
             sim_access(at, bytes, operation, flags, SITE_AT(caller));
     }
 }

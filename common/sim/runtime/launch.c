@@ -184,7 +184,7 @@ void sim_report_sample(void)
     else
         fputs("simulator: --quick checked every block.\n", stderr);
     if (sim_races_cut_short)
-        fputs("simulator: in a long launch, --quick did not check global memory for races after "
-              "the first 2^24 accesses.\n",
+        fputs("simulator: in a long block, --quick checked only the first 2^21 accesses to global "
+              "memory.\n",
               stderr);
 }

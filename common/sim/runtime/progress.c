@@ -45,7 +45,7 @@ static void tick(int number)
         show_progress();
         next_news = waited + NEWS_EVERY * TICKS_PER_SECOND;
     }
-    if (sim_checking || !sim_thread)
+    if (sim_checking_global || !sim_thread)
         return;
     const uint64_t idle = ++sim_idle_ticks, before = (uint64_t)launch_ticks - idle;
     if (idle <= before + sim_patience / PATIENCE_UNIT * LEAST_IDLE * TICKS_PER_SECOND)

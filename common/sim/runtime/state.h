@@ -89,6 +89,7 @@ struct thread {
     // The last word that it read with an atomic or a volatile load, and when (atomics.c).
     const void *flag;
     uint64_t flag_time;
+    bool only_reads; // its next atomic adds 0
 
     // Its local variables that have no value yet, and its last read of one (locals.c).
     unsigned watch_count;
@@ -128,6 +129,8 @@ struct block {
     struct thread *threads;
     struct warp warps[MOST_THREADS / WARP];
     bool checked; // otherwise it is only computed
+    bool is_long; // so long that --quick has stopped checking its accesses to global memory
+    uint64_t accesses;
     unsigned barriers;
     const struct thread *first, *astray; // the first at the barrier, and the first at another
     const struct thread *waiter;         // the first at the last barrier
@@ -152,7 +155,8 @@ struct grid {
 extern struct grid sim_grid;
 extern struct thread *sim_thread; // the one that is running; NULL in host code
 extern struct warp *sim_warp;
-extern bool sim_checking; // whether its block is checked
+extern bool sim_checking;        // whether its block is checked
+extern bool sim_checking_global; // and its accesses to global memory too
 extern struct sim_settings sim_options;
 extern struct sim_counts sim_totals;
 

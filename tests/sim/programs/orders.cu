@@ -80,6 +80,8 @@ __global__ void chain(int *sums, int *flags, int *out)
     ready[0] = me + 1;
 }
 
+__global__ void nested(int *x, int *next, int *out) { atomicAdd(x + atomicAdd(next, 1), 0); *out = *next; }
+
 // Two tallies, of which nobody relies on the order.
 __global__ void tallies(int *top, int *count)
 {
@@ -117,6 +119,7 @@ int main()
     CHECK(last_of(grand_total<true>, 4) == 4);
     last_of(grand_total<false>, 4);
     CHECK(last_of(chain, 2) == 2);
+    CHECK(last_of(nested, 1) == 1);
     tallies<<<8, 32>>>(filled(1, 0), filled(1, 0));
 
     void *address;
