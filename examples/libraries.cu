@@ -84,7 +84,7 @@ static void cublas_dot(cublasHandle_t cublas, const float *a, const float *b, in
 }
 
 // out[row] is the dot product of that row with x. cuBLAS stores a matrix column by column, so it
-// takes ours for a cols x rows one, and must be told to transpose it.
+// sees ours as a cols x rows one, and must be told to transpose it.
 static void cublas_row_dots(cublasHandle_t cublas, const float *matrix, int rows, int cols,
                             const float *x, float *out)
 {
@@ -122,7 +122,8 @@ static float small_integer(void)
     return (float)(2 * (rand() % 4) - 3);
 }
 
-// Waits for the GPU and compares. It then spoils the output, so that the next call must write it.
+// Waits for the GPU and compares. It then overwrites the output, so that the next call must write
+// it.
 static bool report(const char *name, float *got, const float *want, int count)
 {
     CHECK(cudaDeviceSynchronize());

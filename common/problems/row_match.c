@@ -36,7 +36,7 @@ static void reference(const struct sample *sample, struct expected *want)
         want[row].value = memcmp(&a[row * sample->cols], sample->b, sample->cols * sizeof *a) == 0;
 }
 
-// The host's half of the job: one row's verdict, out of the words that the GPU packed.
+// Runs on the host. Reads one row's result from the words that the GPU wrote.
 static bool row_matched(const unsigned *words, size_t row)
 {
     return words[row / 32] >> (row % 32) & 1;

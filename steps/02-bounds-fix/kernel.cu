@@ -1,7 +1,7 @@
 // Step 02: right for any n and any block size.
 //
 // Step 01's tree read slots that nobody had written. Now a thread past the end of the data writes
-// 0, which changes no sum, and a thread whose partner is past the end of the block sits out.
+// 0, which changes no sum, and a thread whose partner is past the end of the block adds nothing.
 #include "step.h"
 
 enum { MAX_BLOCK = 1024 };

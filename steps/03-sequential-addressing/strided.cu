@@ -1,7 +1,7 @@
 // Beside step 03: the strided-index tree, the obvious cure for step 02 that is only half a cure.
 //
 // It adds the same pairs as step 02, but gives them to the first threads of the block. Whole warps
-// drop out, yet the lanes of a warp now reach for slots that share a bank.
+// drop out, yet the lanes of a warp now use slots that share a bank.
 #include "step.h"
 
 enum { MAX_BLOCK = 1024 };

@@ -4,7 +4,7 @@
 // is compiled.
 #include "step.h"
 
-#pragma GCC diagnostic ignored "-Wshadow" // CUDA 12.0's CUB would set it off
+#pragma GCC diagnostic ignored "-Wshadow" // CUDA 12.0's CUB would trigger this warning
 #include <cub/block/block_reduce.cuh>
 
 enum { BLOCK = 256, MAX_BLOCK = 1024 };

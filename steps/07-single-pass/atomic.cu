@@ -1,6 +1,6 @@
-// Beside step 07: the atomic finish.
+// Beside step 07: the final sum with atomicAdd.
 //
-// Each block adds its sum to the answer. It is shorter than a ticket, but the answer must be zeroed
+// Each block adds its sum to the answer. It is simpler than a ticket, but the answer must be zeroed
 // first, and its last bits depend on the order in which the blocks happen to finish.
 #include "step.h"
 
@@ -67,7 +67,7 @@ static void run(const struct job *job)
 }
 
 extern "C" const struct step THIS_STEP = {
-    .title = "An atomic finish",
+    .title = "The final sum with atomicAdd",
     .problem = &dot_problem,
     .run = run,
     .block = 256,

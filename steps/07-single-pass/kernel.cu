@@ -42,7 +42,7 @@ static __device__ float thread_dot(const float *a, const float *b, size_t n)
     return sum;
 }
 
-// The whole of one block calls this.
+// Every thread of one block calls this.
 static __device__ void sum_partials(const float *partials, float *out)
 {
     float sum = 0.0f;
@@ -60,10 +60,10 @@ static __global__ void dot_blocks(const float *a, const float *b, size_t n, floa
     const float sum = block_sum(thread_dot(a, b, n));
     if (threadIdx.x == 0) {
         partials[blockIdx.x] = sum;
-        __threadfence(); // whoever sees our ticket can see our partial sum
+        __threadfence(); // a block that sees our ticket can see our partial sum
         is_last = atomicInc(tickets, gridDim.x - 1) == gridDim.x - 1; // the last one wraps it to 0
         if (is_last)
-            __threadfence(); // we have seen every ticket: now see every partial sum
+            __threadfence(); // our reads of the partial sums come after the last ticket
     }
     __syncthreads(); // after this barrier every thread can read is_last and the partial sums
     if (is_last)

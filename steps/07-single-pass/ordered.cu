@@ -42,7 +42,7 @@ static __device__ float thread_dot(const float *a, const float *b, size_t n)
     return sum;
 }
 
-// The whole of one block calls this.
+// Every thread of one block calls this.
 static __device__ void sum_partials(const float *partials, float *out)
 {
     float sum = 0.0f;
@@ -60,7 +60,7 @@ static __global__ void dot_blocks(const float *a, const float *b, size_t n, floa
     const float sum = block_sum(thread_dot(a, b, n));
     if (threadIdx.x == 0) {
         partials[blockIdx.x] = sum;
-        // Release: whoever sees our ticket can see our partial sum.
+        // Release: a block that sees our ticket can see our partial sum.
         // Acquire: if ours is the last ticket, we can see every partial sum.
         const cuda::atomic_ref<unsigned, cuda::thread_scope_device> counter{tickets[0]};
         is_last = counter.fetch_add(1, cuda::memory_order_acq_rel) == gridDim.x - 1;

@@ -1,8 +1,9 @@
 // Step 08: 16-byte loads, several in flight.
 //
-// In step 07 a thread asks for 4 bytes of each vector and waits. Memory is only kept busy by many
-// bytes on their way at once, so now it asks for two float4s of each before it uses any. A float4
-// must start on a 16-byte boundary, which leaves a head and a tail to be read one float at a time.
+// In step 07 a thread asks for 4 bytes of each vector and waits. Memory is fast only when many
+// bytes are requested at once, so now a thread loads two float4s of each vector before it uses any.
+// A float4 must start on a 16-byte boundary. The floats before the first float4 (the head) and
+// after the last (the tail) are read one at a time.
 #include "step.h"
 
 enum { MAX_BLOCK = 1024, WARP = 32 };
@@ -57,7 +58,7 @@ static __device__ float thread_dot(const float *a, const float *b, size_t n, siz
     return sum;
 }
 
-// The whole of one block calls this.
+// Every thread of one block calls this.
 static __device__ void sum_partials(const float *partials, float *out)
 {
     float sum = 0.0f;
@@ -76,10 +77,10 @@ static __global__ void __launch_bounds__(MAX_BLOCK) // few enough registers for 
     const float sum = block_sum(thread_dot(a, b, n, head));
     if (threadIdx.x == 0) {
         partials[blockIdx.x] = sum;
-        __threadfence(); // whoever sees our ticket can see our partial sum
+        __threadfence(); // a block that sees our ticket can see our partial sum
         is_last = atomicInc(tickets, gridDim.x - 1) == gridDim.x - 1; // the last one wraps it to 0
         if (is_last)
-            __threadfence(); // we have seen every ticket: now see every partial sum
+            __threadfence(); // our reads of the partial sums come after the last ticket
     }
     __syncthreads(); // after this barrier every thread can read is_last and the partial sums
     if (is_last)
@@ -87,11 +88,12 @@ static __global__ void __launch_bounds__(MAX_BLOCK) // few enough registers for 
 }
 
 // How many floats come before a's first 256-byte boundary. 16 bytes would do for a float4, but
-// memory is fastest when a warp's reads start on a round address. If b is out of step, all n.
+// memory is fastest when a warp's reads start on a round address. If a and b cannot both be
+// aligned, the head is all n floats.
 static size_t head_length(const float *a, const float *b, size_t n)
 {
-    const bool in_step = ((uintptr_t)a - (uintptr_t)b) % sizeof(float4) == 0;
-    return in_step ? min(-(uintptr_t)a % 256 / sizeof(float), n) : n;
+    const bool same_alignment = ((uintptr_t)a - (uintptr_t)b) % sizeof(float4) == 0;
+    return same_alignment ? min(-(uintptr_t)a % 256 / sizeof(float), n) : n;
 }
 
 // As many blocks as the GPU can run at once. That depends on the kernel's registers, so ask CUDA.

@@ -2,7 +2,7 @@
 //
 // Each block posts its sum and a ready flag in one 64-bit slot, and the block that started last
 // collects the slots. Three things are added here, for speed only: a short input gets one block,
-// the block size follows n, and b may be out of step with a.
+// the block size follows n, and a is read as float4s even when b cannot be aligned with it.
 #include "step.h"
 
 #include <math.h>
@@ -48,7 +48,7 @@ template <bool ALIGNED> static __device__ float4 load4(const float *x, size_t i)
 }
 
 // This thread's share of the products. Neighbouring threads read neighbouring elements.
-template <bool IN_STEP>
+template <bool B_ALIGNED>
 static __device__ float thread_dot(const float *a, const float *b, size_t n, size_t head)
 {
     const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
@@ -59,10 +59,10 @@ static __device__ float thread_dot(const float *a, const float *b, size_t n, siz
     float sum = 0.0f;
     size_t i = thread;
     for (; i + threads < vectors; i += 2 * threads) // none of these loads waits for another
-        sum += dot4(a4[i], load4<IN_STEP>(b + head, i)) +
-               dot4(a4[i + threads], load4<IN_STEP>(b + head, i + threads));
+        sum += dot4(a4[i], load4<B_ALIGNED>(b + head, i)) +
+               dot4(a4[i + threads], load4<B_ALIGNED>(b + head, i + threads));
     if (i < vectors)
-        sum += dot4(a4[i], load4<IN_STEP>(b + head, i));
+        sum += dot4(a4[i], load4<B_ALIGNED>(b + head, i));
     for (i = thread; i < n - 4 * vectors; i += threads) { // the head, then the tail
         const size_t j = i < head ? i : i + 4 * vectors;
         sum += a[j] * b[j];
@@ -70,11 +70,11 @@ static __device__ float thread_dot(const float *a, const float *b, size_t n, siz
     return sum;
 }
 
-// A partial sum's bits, and above them the flag that tells a sum of 0 from no sum yet.
+// Bits 0 to 31 hold a partial sum. Bit 32 is the ready flag, so only an empty slot is 0.
 typedef unsigned long long slot;
 static const slot READY = 1ull << 32;
 
-// The slot is 0, so an OR stores the value. With its result unused, nothing waits for a reply.
+// The slot is 0, so an OR stores the value. The result is unused, so the thread does not wait.
 static __device__ void post(slot *to, float value)
 {
     atomicOr(to, READY | __float_as_uint(value));
@@ -89,7 +89,7 @@ static __device__ float take(slot *from)
     return __uint_as_float((unsigned)taken);
 }
 
-// The whole of one block calls this.
+// Every thread of one block calls this.
 static __device__ void sum_partials(slot *partials, float *out)
 {
     float sum = 0.0f;
@@ -100,17 +100,17 @@ static __device__ void sum_partials(slot *partials, float *out)
         *out = sum;
 }
 
-template <bool IN_STEP>
+template <bool B_ALIGNED>
 static __global__ void __launch_bounds__(MAX_BLOCK) // few enough registers for any block
     dot_blocks(const float *a, const float *b, size_t n, size_t head, slot *partials,
                unsigned *started, float *out)
 {
-    // Draw a number on entry. Nothing looks at it until the end, so nothing waits for it.
+    // Take a number at the start. It is not used until the end, so the loads do not wait for it.
     unsigned number = 0;
     if (threadIdx.x == 0)
         number = atomicInc(started, gridDim.x - 1); // the last one wraps the counter to 0
 
-    const float sum = block_sum(thread_dot<IN_STEP>(a, b, n, head));
+    const float sum = block_sum(thread_dot<B_ALIGNED>(a, b, n, head));
     if (threadIdx.x == 0)
         post(&partials[blockIdx.x], sum);
     if (__syncthreads_or(number == gridDim.x - 1)) // also the barrier between two block_sums
@@ -157,24 +157,24 @@ static unsigned block_size(const struct job *job)
 }
 
 // As many blocks as the GPU can run at once. That depends on the kernel's registers, so ask CUDA.
-template <bool IN_STEP> static size_t resident_blocks(const struct job *job)
+template <bool B_ALIGNED> static size_t resident_blocks(const struct job *job)
 {
     int per_sm = job->forced_blocks_per_sm;
     if (per_sm == 0)
-        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, dot_blocks<IN_STEP>, block_size(job),
-                                                      0);
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, dot_blocks<B_ALIGNED>,
+                                                      block_size(job), 0);
     return (size_t)job->sms * per_sm;
 }
 
 // As many blocks as the GPU can run at once, unless n needs fewer. Even n = 0 needs one.
-template <bool IN_STEP> static size_t block_count(const struct job *job)
+template <bool B_ALIGNED> static size_t block_count(const struct job *job)
 {
     const size_t per_block = (size_t)block_size(job) * 4;
     const size_t needed = (job->n + per_block - 1) / per_block;
-    return needed == 0 ? 1 : min(needed, resident_blocks<IN_STEP>(job));
+    return needed == 0 ? 1 : min(needed, resident_blocks<B_ALIGNED>(job));
 }
 
-template <bool IN_STEP> static void run_blocks(const struct job *job)
+template <bool B_ALIGNED> static void run_blocks(const struct job *job)
 {
     const float *a = (const float *)job->a, *b = (const float *)job->b;
     unsigned *started = (unsigned *)job->state;
@@ -182,8 +182,8 @@ template <bool IN_STEP> static void run_blocks(const struct job *job)
     float *out = (float *)job->out;
     // The floats before a's first 256-byte boundary: memory is fastest from a round address.
     const size_t head = min(-(uintptr_t)a % 256 / sizeof(float), job->n);
-    dot_blocks<IN_STEP><<<block_count<IN_STEP>(job), block_size(job)>>>(a, b, job->n, head,
-                                                                        partials, started, out);
+    dot_blocks<B_ALIGNED><<<block_count<B_ALIGNED>(job), block_size(job)>>>(a, b, job->n, head,
+                                                                            partials, started, out);
 }
 
 static void run(const struct job *job)

@@ -5,7 +5,7 @@
 // flag share one 64-bit slot, which arrives whole or not at all, and one block collects the slots.
 //
 // The collector waits, and CUDA does not promise to start a block while another waits. So the
-// collector is the block that starts last: all that it waits for are running, and wait for nobody.
+// collector is the block that starts last: every other block has started, and none of them waits.
 #include "step.h"
 
 enum { MAX_BLOCK = 1024, WARP = 32 };
@@ -60,11 +60,11 @@ static __device__ float thread_dot(const float *a, const float *b, size_t n, siz
     return sum;
 }
 
-// A partial sum's bits, and above them the flag that tells a sum of 0 from no sum yet.
+// Bits 0 to 31 hold a partial sum. Bit 32 is the ready flag, so only an empty slot is 0.
 typedef unsigned long long slot;
 static const slot READY = 1ull << 32;
 
-// The slot is 0, so an OR stores the value. With its result unused, nothing waits for a reply.
+// The slot is 0, so an OR stores the value. The result is unused, so the thread does not wait.
 static __device__ void post(slot *to, float value)
 {
     atomicOr(to, READY | __float_as_uint(value));
@@ -79,7 +79,7 @@ static __device__ float take(slot *from)
     return __uint_as_float((unsigned)taken);
 }
 
-// The whole of one block calls this.
+// Every thread of one block calls this.
 static __device__ void sum_partials(slot *partials, float *out)
 {
     float sum = 0.0f;
@@ -94,7 +94,7 @@ static __global__ void __launch_bounds__(MAX_BLOCK) // few enough registers for 
     dot_blocks(const float *a, const float *b, size_t n, size_t head, slot *partials,
                unsigned *started, float *out)
 {
-    // Draw a number on entry. Nothing looks at it until the end, so nothing waits for it.
+    // Take a number at the start. It is not used until the end, so the loads do not wait for it.
     unsigned number = 0;
     if (threadIdx.x == 0)
         number = atomicInc(started, gridDim.x - 1); // the last one wraps the counter to 0
@@ -107,11 +107,12 @@ static __global__ void __launch_bounds__(MAX_BLOCK) // few enough registers for 
 }
 
 // How many floats come before a's first 256-byte boundary. 16 bytes would do for a float4, but
-// memory is fastest when a warp's reads start on a round address. If b is out of step, all n.
+// memory is fastest when a warp's reads start on a round address. If a and b cannot both be
+// aligned, the head is all n floats.
 static size_t head_length(const float *a, const float *b, size_t n)
 {
-    const bool in_step = ((uintptr_t)a - (uintptr_t)b) % sizeof(float4) == 0;
-    return in_step ? min(-(uintptr_t)a % 256 / sizeof(float), n) : n;
+    const bool same_alignment = ((uintptr_t)a - (uintptr_t)b) % sizeof(float4) == 0;
+    return same_alignment ? min(-(uintptr_t)a % 256 / sizeof(float), n) : n;
 }
 
 // As many blocks as the GPU can run at once. That depends on the kernel's registers, so ask CUDA.

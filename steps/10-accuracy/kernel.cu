@@ -1,14 +1,14 @@
 // Step 10: accuracy. The same dot product, right to the last bit or so.
 //
-// Every float addition and product rounds, and the steps so far throw away what is rounded off. It
-// can be had exactly, in floats, for a few more operations. This is step 06 with several loads in
-// flight, where every sum is a pair: the sum and what it has lost.
+// Every float addition and product rounds, and the steps so far throw away what is rounded off. A
+// few more float operations find that error exactly. This is step 06 with several loads in flight,
+// where every sum is a pair: the rounded sum and its rounding error.
 #include "step.h"
 
 enum { MAX_BLOCK = 1024, WARP = 32, LOADS = 4 };
 static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
 
-// Stands for sum + lost.
+// The value is sum + lost, where `lost` is what rounding has removed from `sum`.
 struct pair {
     float sum, lost;
 };

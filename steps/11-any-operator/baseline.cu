@@ -12,7 +12,7 @@ struct candidate {
 };
 
 // The identity: it loses to every element, even to minus infinity, which has a lower index.
-static __device__ candidate nobody(void)
+static __device__ candidate identity(void)
 {
     return {-INFINITY, SIZE_MAX};
 }
@@ -44,7 +44,7 @@ static __device__ candidate block_best(candidate best)
 static __global__ void argmax_blocks(const float *a, size_t n, candidate *partials)
 {
     const size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
-    const candidate best = block_best(i < n ? better(nobody(), {a[i], i}) : nobody());
+    const candidate best = block_best(i < n ? better(identity(), {a[i], i}) : identity());
     if (threadIdx.x == 0)
         partials[blockIdx.x] = best;
 }
@@ -52,7 +52,7 @@ static __global__ void argmax_blocks(const float *a, size_t n, candidate *partia
 // Runs as one block of MAX_BLOCK threads.
 static __global__ void argmax_partials(const candidate *partials, size_t count, size_t *out)
 {
-    candidate best = nobody();
+    candidate best = identity();
     for (size_t i = threadIdx.x; i < count; i += MAX_BLOCK)
         best = better(best, partials[i]);
     best = block_best(best);

@@ -17,7 +17,7 @@ struct candidate {
 };
 
 // The identity: it loses to every element, even to minus infinity, which has a lower index.
-static __device__ candidate nobody(void)
+static __device__ candidate identity(void)
 {
     return {-INFINITY, SIZE_MAX};
 }
@@ -51,7 +51,7 @@ static __device__ candidate block_best(candidate best)
         warp_bests[warp] = best;
     __syncthreads(); // every warp's best is written before warp 0 reads it
     if (warp == 0)
-        best = warp_best(lane < blockDim.x / WARP ? warp_bests[lane] : nobody());
+        best = warp_best(lane < blockDim.x / WARP ? warp_bests[lane] : identity());
     return best;
 }
 
@@ -70,7 +70,7 @@ static __device__ candidate thread_best(const float *a, size_t n, size_t head)
     const size_t vectors = (n - head) / 4;
     const float4 *a4 = (const float4 *)(a + head);
 
-    candidate best = nobody();
+    candidate best = identity();
     size_t i = thread;
     for (; i + threads < vectors; i += 2 * threads) {
         const float4 x = a4[i], y = a4[i + threads];
@@ -93,15 +93,15 @@ static __global__ void argmax(const float *a, size_t n, size_t head, candidate *
     if (gridDim.x > 1) {
         if (threadIdx.x == 0) {
             partials[blockIdx.x] = best;
-            __threadfence(); // whoever sees our ticket can see our candidate
+            __threadfence(); // a block that sees our ticket can see our candidate
             is_last = atomicInc(tickets, gridDim.x - 1) == gridDim.x - 1;
             if (is_last)
-                __threadfence(); // we have seen every ticket: now see every candidate
+                __threadfence(); // our reads of the candidates come after the last ticket
         }
         __syncthreads(); // after this barrier every thread can read is_last and the partial sums
         if (!is_last)
             return;
-        best = nobody();
+        best = identity();
         for (size_t i = threadIdx.x; i < gridDim.x; i += blockDim.x)
             best = better(best, partials[i]);
         best = block_best(best);

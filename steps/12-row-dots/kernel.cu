@@ -21,7 +21,7 @@ enum {
     SHORT_LOADS = 6,                // a thread's loads in flight from each short row
     LONG_LOADS = 64 / sizeof(real), // a thread's loads in flight from a long row
     FEW_ROWS = 1024,                // blocks share a row if there are at most this many rows,
-    FEW_TURNS = 2,                  // and one block would need more than this many turns for it
+    FEW_ITERATIONS = 2,             // and one block would need more iterations than this
     MAX_BLOCKS = 8192,              // sharing makes no more blocks than this
 };
 
@@ -44,7 +44,7 @@ template <unsigned LOADS> static __device__ real dot(const real *w, const real *
     return sum;
 }
 
-// The first of each LANES neighbouring lanes gets their sum.
+// In each group of LANES neighbouring lanes, the first lane gets the group's sum.
 template <unsigned LANES> static __device__ real lanes_sum(real value)
 {
 #pragma unroll
@@ -112,7 +112,7 @@ static __device__ double take(slot *from)
     return __longlong_as_double((long long)taken);
 }
 
-// This thread's share of one row. At each turn a warp takes WARP * LONG_LOADS neighbouring
+// This thread's share of one row. At each iteration a warp takes WARP * LONG_LOADS neighbouring
 // elements.
 static __device__ real thread_dot(const real *row, const real *x, size_t cols)
 {
@@ -167,7 +167,7 @@ template <unsigned LANES> static void launch_short_rows(const struct job *job)
         (const real *)job->a, (const real *)job->b, job->rows, job->cols, (real *)job->out);
 }
 
-// The fewest lanes that read a row in one turn, up to a whole warp.
+// The fewest lanes that read a row in one iteration, up to a whole warp.
 static void run_short_rows(const struct job *job)
 {
     const size_t lanes = divide_up(job->cols, SHORT_LOADS);
@@ -180,25 +180,26 @@ static void run_short_rows(const struct job *job)
     launch(job);
 }
 
-// The turns that one block of the full size would need for a long row.
-static size_t turn_count(const struct job *job)
+// The iterations that one block of the full size would need for a long row.
+static size_t iteration_count(const struct job *job)
 {
     return divide_up(job->cols, (size_t)job->block * LONG_LOADS);
 }
 
-// Blocks per row. Where rows are shared, each turn gets a block of its own.
+// Blocks per row. Where rows are shared, each iteration gets a block of its own.
 static size_t part_count(const struct job *job)
 {
-    const bool shared = job->rows > 0 && job->rows <= FEW_ROWS && turn_count(job) > FEW_TURNS;
-    return shared ? min(turn_count(job), MAX_BLOCKS / job->rows) : 1;
+    const bool shared =
+        job->rows > 0 && job->rows <= FEW_ROWS && iteration_count(job) > FEW_ITERATIONS;
+    return shared ? min(iteration_count(job), MAX_BLOCKS / job->rows) : 1;
 }
 
-// A block is no larger than it must be, so that the last turn is nearly full too.
+// A block is no larger than it must be, so that the last iteration is nearly full too.
 static void run_long_rows(const struct job *job)
 {
-    const size_t block = WARP * divide_up(job->cols, turn_count(job) * WARP * LONG_LOADS);
+    const size_t block = WARP * divide_up(job->cols, iteration_count(job) * WARP * LONG_LOADS);
     const dim3 grid(job->rows, part_count(job));
-    unsigned *started = (unsigned *)job->state; // a counter per row, in a slot's room
+    unsigned *started = (unsigned *)job->state; // one counter per row, each given 8 bytes
     slot *partials = grid.y > 1 ? (slot *)job->state + job->rows : NULL;
     long_rows<<<grid, block>>>((const real *)job->a, (const real *)job->b, job->cols, partials,
                                started, (real *)job->out);

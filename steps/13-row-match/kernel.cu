@@ -2,14 +2,14 @@
 //
 // The baseline gives each row to one thread, so a warp reads 32 places a row apart. Here a warp
 // reads one row side by side, and a vote does in one instruction what a sum needs five shuffles
-// for. A second vote packs 32 verdicts into a word. The host finds the verdict on row r in
+// for. A second vote packs 32 results into a word. The host finds the result on row r in
 // bit r % 32 of word r / 32.
 #include "step.h"
 
 enum { MAX_BLOCK = 1024, WARP = 32, IN_FLIGHT = 12 };
 static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
 
-// The whole warp calls this, and every lane gets the verdict.
+// The whole warp calls this, and every lane gets the result.
 static __device__ bool row_equals(const int *row, const int *wanted, size_t cols)
 {
     for (size_t start = 0; start < cols; start += IN_FLIGHT * WARP) {
@@ -38,7 +38,7 @@ static __global__ void __launch_bounds__(MAX_BLOCK, 1)
         if (lane == 0)
             matches[bit] = match;
     }
-    __syncthreads(); // every verdict is written before warp 0 reads it
+    __syncthreads(); // every result is written before warp 0 reads it
     if (warp == 0) {
         const unsigned word = __ballot_sync(ALL_LANES, matches[lane]);
         if (lane == 0)

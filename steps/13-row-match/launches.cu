@@ -4,25 +4,25 @@
 #include "step.h"
 
 // Runs as one block.
-static __global__ void match_row(const int *row, const int *wanted, size_t cols, int *verdict)
+static __global__ void match_row(const int *row, const int *wanted, size_t cols, int *result)
 {
     bool same = true;
     for (size_t col = threadIdx.x; col < cols; col += blockDim.x)
         same &= row[col] == wanted[col];
     same = __syncthreads_and(same);
     if (threadIdx.x == 0)
-        *verdict = same;
+        *result = same;
 }
 
 static void run(const struct job *job)
 {
     const int *table = (const int *)job->a, *wanted = (const int *)job->b;
-    int *verdict = (int *)job->scratch;
+    int *result = (int *)job->scratch;
     unsigned word = 0;
     for (size_t row = 0; row < job->rows; row++) {
         int match = 0;
-        match_row<<<1, job->block>>>(table + row * job->cols, wanted, job->cols, verdict);
-        cudaMemcpy(&match, verdict, sizeof match, cudaMemcpyDeviceToHost);
+        match_row<<<1, job->block>>>(table + row * job->cols, wanted, job->cols, result);
+        cudaMemcpy(&match, result, sizeof match, cudaMemcpyDeviceToHost);
         word |= (unsigned)match << row % 32;
 
         if (row % 32 == 31 || row == job->rows - 1) { // the harness looks for the answer on the GPU

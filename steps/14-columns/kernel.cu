@@ -10,16 +10,16 @@ enum { MAX_BLOCK = 1024, WARP = 32 };
 
 // Tuned on an H100. The answer is right with other values too.
 enum {
-    FEW_ROWS = 8,       // up to this many rows, a thread sums whole columns,
-    COLUMNS = 4,        // and this is how many it takes
-    SMALL_BLOCK = 128,  // threads per block for those
-    LOADS = 16,         // in a tile, a thread's loads in flight
-    FAN_IN = 8,         // rows of threads that one level of the tree folds into one
-    WIDEST = 128,       // columns in a tile, at most,
-    NARROWEST = 8,      // and at least: one 32-byte sector of each row
-    BUSY_PERCENT = 75,  // of the SMs, at least, should get a block
-    FREE_TAKES = 2,     // slots that a collecting thread may always be asked to take,
-    TURNS_PER_TAKE = 4, // and one more for every so many turns of its loop over the rows
+    FEW_ROWS = 8,            // up to this many rows, a thread sums whole columns,
+    COLUMNS = 4,             // and this is how many it takes
+    SMALL_BLOCK = 128,       // threads per block for those
+    LOADS = 16,              // in a tile, a thread's loads in flight
+    FAN_IN = 8,              // rows of threads that one level of the tree folds into one
+    WIDEST = 128,            // columns in a tile, at most,
+    NARROWEST = 8,           // and at least: one 32-byte sector of each row
+    BUSY_PERCENT = 75,       // of the SMs, at least, should get a block
+    FREE_TAKES = 2,          // slots that a collecting thread may always be asked to take,
+    ITERATIONS_PER_TAKE = 4, // and one more for every so many iterations of its loop over the rows
 };
 
 // A thread sums COLUMNS whole columns, which lie a warp apart.
@@ -65,7 +65,7 @@ static __device__ float batch_sum(const float *from, size_t rows, size_t cols)
     return sum;
 }
 
-// This thread's share of one column. The blocks of a tile take turns, a batch of rows at a time.
+// This thread's share of one column. The blocks of a tile take batches of rows in rotation.
 static __device__ float thread_sum(const float *column, size_t rows, size_t cols)
 {
     const unsigned batch = LOADS * blockDim.y;
@@ -86,7 +86,7 @@ static __device__ float fold_rows(float value, unsigned count)
         const unsigned kept = (count + FAN_IN - 1) / FAN_IN;
         if (y >= kept && y < count)
             values[y * width + threadIdx.x] = value;
-        __syncthreads(); // the rows that drop out have written before the kept ones read
+        __syncthreads(); // the upper rows of `values` are written before any is read
         if (y < kept)
             for (unsigned k = 1; k < FAN_IN; k++)
                 value += y + k * kept < count ? values[(y + k * kept) * width + threadIdx.x] : 0.0f;
@@ -95,7 +95,7 @@ static __device__ float fold_rows(float value, unsigned count)
     return value;
 }
 
-// As in step 09: a partial sum's bits, and above them the flag that says that it is there.
+// As in step 09: bits 0 to 31 hold a partial sum, and bit 32 is the ready flag.
 typedef unsigned long long slot;
 static const slot READY = 1ull << 32;
 
@@ -168,7 +168,7 @@ struct tiling {
 };
 
 // Tiles of up to `widest` columns. If there are too many for the GPU to run at once, their blocks
-// get lower. If there is room to spare, several blocks share each tile.
+// get fewer rows of threads. If there is room to spare, several blocks share each tile.
 static tiling tiles_up_to(const struct job *job, unsigned widest)
 {
     const size_t tiles = divide_up(job->cols, widest), batches = divide_up(job->rows, LOADS);
@@ -181,13 +181,13 @@ static tiling tiles_up_to(const struct job *job, unsigned widest)
     return {dim3(tiles, parts), dim3(width, height)};
 }
 
-// Whether most SMs get a block, and collecting the partial sums is quick beside making them.
+// Whether most SMs get a block, and collecting the partial sums is quick compared with the loads.
 static bool spreads_well(const struct job *job, tiling t)
 {
-    const size_t turns = job->rows / ((size_t)t.grid.y * t.block.y * LOADS);
+    const size_t iterations = job->rows / ((size_t)t.grid.y * t.block.y * LOADS);
     const size_t takes = divide_up(t.grid.y, t.block.y);
     const bool busy = (size_t)t.grid.x * t.grid.y * 100 >= (size_t)job->sms * BUSY_PERCENT;
-    return busy && takes <= FREE_TAKES + turns / TURNS_PER_TAKE;
+    return busy && takes <= FREE_TAKES + iterations / ITERATIONS_PER_TAKE;
 }
 
 // Wide tiles are read fastest, so take the widest that spreads well.
@@ -203,7 +203,7 @@ static tiling choose_tiling(const struct job *job)
 static void run_tiles(const struct job *job)
 {
     const tiling t = choose_tiling(job);
-    unsigned *started = (unsigned *)job->state; // a counter per tile, in a slot's room
+    unsigned *started = (unsigned *)job->state; // one counter per tile, each given 8 bytes
     slot *partials = t.grid.y > 1 ? (slot *)job->state + t.grid.x : NULL;
     tile_sums<<<t.grid, t.block>>>((const float *)job->a, job->rows, job->cols, partials, started,
                                    (float *)job->out);

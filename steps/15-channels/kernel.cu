@@ -1,7 +1,7 @@
 // Step 15: interleaved channels, out[i % channels] += in[i], for 1 to 32 channels.
 //
-// The baseline does just that, and every atomic queues for one of a few addresses. Here the input
-// is read flat, as in step 08, with one twist: a thread's stride is a multiple of the channel
+// The baseline does just that, and all its atomics wait for the same few addresses. Here the input
+// is read as one long vector, as in step 08, but a thread's stride is a multiple of the channel
 // count. Each of its four sums then stays with one channel, and the loop has no % in it.
 #include "step.h"
 
@@ -31,7 +31,7 @@ static __device__ float4 load4(const float *x, size_t i, size_t end, bool aligne
                        i + 2 < end ? x[i + 2] : 0.0f, i + 3 < end ? x[i + 3] : 0.0f);
 }
 
-// Sums each of the four floats of float4s first, first + step, and so on.
+// Adds up the float4s numbered first, first + step, and so on, keeping x, y, z and w apart.
 static __device__ float4 thread_sums(const float *in, size_t n, size_t first, size_t step)
 {
     const bool aligned = (uintptr_t)in % sizeof(float4) == 0;
@@ -53,7 +53,7 @@ static __device__ void block_sums(const float *in, size_t n, unsigned channels, 
                                   size_t blocks, float *out)
 {
     extern __shared__ float4 slots[]; // one for each thread: the launch gives the size
-    const unsigned readers = blockDim.x / channels * channels; // the few left over sit out
+    const unsigned readers = blockDim.x / channels * channels; // any other threads load nothing
     if (threadIdx.x < readers)
         slots[threadIdx.x] = thread_sums(in, n, block * readers + threadIdx.x, blocks * readers);
     __syncthreads(); // the slots are written before any is read
@@ -75,14 +75,14 @@ static __device__ void block_sums(const float *in, size_t n, unsigned channels, 
 static __device__ bool finishes_last(unsigned *tickets, unsigned blocks)
 {
     __shared__ bool is_last;
-    __syncthreads(); // the block's partial sums are stored before its first thread vouches for them
+    __syncthreads(); // the block's partial sums are stored before thread 0 takes the ticket
     if (threadIdx.x == 0) {
-        __threadfence(); // whoever sees our ticket can see our partial sums
+        __threadfence(); // a block that sees our ticket can see our partial sums
         is_last = atomicInc(tickets, blocks - 1) == blocks - 1;
         if (is_last)
-            __threadfence(); // we have seen every ticket: now see every partial sum
+            __threadfence(); // our reads of the partial sums come after the last ticket
     }
-    __syncthreads(); // passes both on to the block: the verdict, and what that thread can see
+    __syncthreads(); // after this barrier every thread can read is_last and the partial sums
     return is_last;
 }
 
@@ -129,7 +129,7 @@ extern "C" const struct step THIS_STEP = {
     .title = "The sum of each channel",
     .problem = &channels_problem,
     .run = run,
-    .block = 192, // with 1, 2, 3, 4, 6 or 8 channels, no thread sits out
+    .block = 192, // with 1, 2, 3, 4, 6 or 8 channels, every thread loads
     .accepts = WHOLE_WARPS,
     .scratch_bytes = scratch_bytes,
     .state_bytes = state_bytes,

@@ -1,6 +1,6 @@
 // Step 16: prefix sums of each row. out[c] = in[0] + ... + in[c].
 //
-// A scan is a reduction that keeps what it learns on the way. A block takes a row, four values per
+// A scan is a reduction that keeps every running total. A block takes a row, four values per
 // thread. Each thread scans its four in registers, each warp scans its threads' totals, and then
 // the warps' totals are scanned. What came before a thread is added to its four. A longer row goes
 // in pieces, with a carry.
@@ -59,7 +59,7 @@ static __device__ float sum_before(float value, float *total)
     const float warps = warp_scan(lane < blockDim.x / WARP ? warp_totals[lane] : 0.0f);
     *total = __shfl_sync(ALL_LANES, warps, WARP - 1);
 
-    // Ask the neighbour below. Subtracting our own value would lose a small sum before a large one.
+    // Take the result of the lane below. Subtracting our own value instead could round it away.
     const float lanes_before = __shfl_up_sync(ALL_LANES, lanes, 1);
     const float warps_before = warp > 0 ? __shfl_sync(ALL_LANES, warps, warp - 1) : 0.0f;
     return lane > 0 ? warps_before + lanes_before : warps_before;

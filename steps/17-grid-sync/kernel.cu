@@ -1,8 +1,8 @@
 // Step 17: waiting for other blocks. Scale a vector to length 1, in one launch.
 //
-// Every block needs the finished sum, so a ticket will not do: all must wait. That is safe only if
-// all are running at once. A cooperative launch promises it, or else refuses to start, and so may
-// offer a barrier for the whole grid. The baseline has the same two halves as two kernels.
+// Every block needs the finished sum, so a ticket is not enough: all must wait. That is safe only
+// if all are running at once. A cooperative launch promises it, or else refuses to start, and so
+// may offer a barrier for the whole grid. The baseline has the same two halves as two kernels.
 #include "step.h"
 
 #include <cooperative_groups.h>
@@ -72,7 +72,7 @@ static __global__ void normalise(const float *in, size_t n, float *partials, flo
 }
 
 // No more blocks than can run at once. Threads are not the only limit: registers and shared memory
-// count too, so ask about this very kernel.
+// count too, so ask about this kernel.
 static size_t block_count(const struct job *job)
 {
     int fit = 0;
