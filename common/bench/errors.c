@@ -47,7 +47,7 @@ void measure_errors(const struct bench *bench)
     const struct sheet sheet = sheet_open(bench, problem->name, "-error");
     fprintf(sheet.file, "name,rows,cols,data,got,want,error_ulps,gpu,driver,toolkit,commit\n");
 
-    // Neither the exact data nor the timed data: what lies between is there for this purpose.
+    // Skips the first kind of data, which is exact, and the last, which is for timing.
     for (unsigned data = 1; data + 1 < data_count(problem); data++)
         for (struct trial trial = {1, 1 << 10, .block = 0}; trial.cols <= 1 << 28;
              trial.cols *= 4) {

@@ -1,4 +1,4 @@
-// Who takes part in the benchmark. Make supplies the lists STEPS and PEERS (common/make/bench.mk).
+// What the benchmark times. Make supplies the lists STEPS and PEERS (common/make/bench.mk).
 #include "roster.h"
 
 #include "harness/gpu/race.h"

@@ -1,4 +1,4 @@
-// Who takes part in the benchmark: every .cu file under steps/, and the libraries that were found.
+// What the benchmark times: every .cu file under steps/, and the libraries that were found.
 #ifndef ROSTER_H
 #define ROSTER_H
 

@@ -1,4 +1,4 @@
-// Shapes that nobody chose, so that no step can have been tuned for them.
+// Random shapes, so that no step can have been tuned for them.
 #include "shapes.h"
 
 #include <math.h>

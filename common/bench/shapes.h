@@ -1,4 +1,4 @@
-// Shapes that nobody chose, so that no step can have been tuned for them.
+// Random shapes, so that no step can have been tuned for them.
 #ifndef SHAPES_H
 #define SHAPES_H
 

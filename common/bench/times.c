@@ -1,4 +1,4 @@
-// The studies that race contenders against each other.
+// The measurements that time several contenders side by side.
 #include "harness/gpu/csv.h"
 #include "harness/trial.h"
 #include "roster.h"
@@ -29,7 +29,7 @@ static struct field field_of(const struct problem *problem, const struct roster 
     return field;
 }
 
-// Those of the field that can run the trial here. The first is the one that it is all about.
+// The contenders that can run the trial on this machine. The first is the main one.
 static struct field able(const struct field *all, const struct trial *trial)
 {
     struct field field = {.problem = all->problem};
@@ -41,7 +41,7 @@ static struct field able(const struct field *all, const struct trial *trial)
     return field;
 }
 
-// Whether the same library was faster when called in another way. Of equals, the first stands.
+// Whether the same library was faster when called in another way. In a tie, the first is kept.
 static bool is_outdone(const struct field *field, const struct entry *entry)
 {
     for (const struct entry *other = field->entries; other < field->entries + field->count; other++)
@@ -106,7 +106,7 @@ void time_problem(const struct bench *bench, const struct problem *problem)
         time_field(bench, &field, problem->benched, "");
 }
 
-// The steps that are held against a library on any shape. A baseline could take seconds on some.
+// The steps that are compared with a library on any shape. A baseline could take seconds on some.
 void time_random_shapes(const struct bench *bench, const struct problem *problem)
 {
     static const char *const names[] = {"step09", "step12", "step14", "step16"};
@@ -144,7 +144,7 @@ void time_grids(const struct bench *bench)
     time_field(bench, &field, (struct trials)TRIALS(sizes), "-grid");
 }
 
-// Step 09 on a round n, a ragged n, and pointers that are off alignment alike and unalike.
+// Step 09 on a round n, an odd n, and misaligned pointers with equal and unequal offsets.
 void time_awkward_inputs(const struct bench *bench)
 {
     static const struct trial trials[] = {

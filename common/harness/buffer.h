@@ -15,7 +15,8 @@ struct buffer {
 struct buffer buffer_alloc(size_t bytes, size_t offset, size_t element, const char *name);
 void buffer_free(const struct buffer *buffer);
 
-// These do nothing where the device watches memory.
+// To poison memory is to fill it with a value that spoils any answer that reads it. These do
+// nothing where the device checks memory accesses itself.
 void poison_guards(const struct buffer *buffer, int poison);
 void poison_whole(const struct buffer *buffer, int poison);
 

@@ -10,10 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-// As floats these bytes are NaN, 3e38 and -2e38. A minimum or a maximum swallows NaN.
+// As floats these bytes are NaN, 3e38 and -2e38. NaN is not enough: a maximum ignores it.
 static const int poisons[] = {NAN_POISON, 0x7F, 0xFE};
 
-// Past this many bytes, reading an input back costs more than it is likely to find.
+// A larger input is not copied back to see whether the step wrote to it: that is too slow.
 static const size_t MAX_READ_BACK = 1 << 24;
 
 static const struct verdict RIGHT = {.right = true};
@@ -97,7 +97,7 @@ static struct verdict inspect_memory(const struct input *input, const struct wor
     return RIGHT;
 }
 
-// One call, with everything looked at but the answer.
+// Makes one call, and checks everything except the answer.
 static struct outcome call(const struct step *step, const struct input *input,
                            struct conditions how)
 {

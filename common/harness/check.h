@@ -9,7 +9,7 @@
 
 struct verdict {
     bool right;
-    bool faulted;  // the device objected, whatever the answer was
+    bool faulted;  // the device reported a fault, whatever the answer was
     bool mismatch; // the answer is wrong, on this kind of data
     unsigned data;
     char why[320]; // if not right

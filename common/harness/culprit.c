@@ -1,7 +1,7 @@
 // Which element of the input a wrong answer comes from.
 //
-// An input of zeros gives the right answer, and the real one does not. Halving the difference finds
-// an element that turns the one into the other. A few more calls show what happens to that element.
+// An input of zeros gives the right answer, and the real one does not. A binary search between
+// the two finds an element that makes the answer wrong. More calls show what happens to it.
 #include "culprit.h"
 
 #include "trial.h"

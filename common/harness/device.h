@@ -34,14 +34,14 @@ void device_write(void *memory, const void *host, size_t bytes);
 void device_read(void *host, const void *memory, size_t bytes);
 void device_fill(void *memory, int byte, size_t bytes);
 
-// How to make a checked call as hostile as the device can.
+// The conditions of a checked call, chosen so that bugs show.
 struct conditions {
     int poison;   // the byte that shared memory is left full of
     bool reverse; // blocks run in the other order
     bool quiet;   // faults are not printed
 };
 
-// Has the next run report its faults, even those that an earlier run has reported.
+// Makes the next run report its faults, even those that an earlier run has reported.
 void device_forget_faults(void);
 
 // Calls the step and waits for it. Returns NULL, or what went wrong.

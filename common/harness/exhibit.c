@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-// Two whole numbers of blocks, a ragged tail, and a block size that is no power of two.
+// Two sizes that fill their blocks, one with a tail, and a block size that is not a power of two.
 static const struct trial cases[] = {
     {1, 2048, .block = 1024},
     {1, 3072, .block = 1024},

@@ -12,7 +12,7 @@ static bool is_known_wrong(const struct step *step, const struct trial *trial)
     return step->is_wrong_for != NULL && step->is_wrong_for(&job);
 }
 
-// Goes through the plan up to the first failure, past the trials where a deliberate bug shows.
+// Runs the trials until one fails. Skips those in which a deliberate bug would show.
 static bool check_plan(const struct lesson *lesson, const struct plan *plan)
 {
     const struct step *const step = lesson->self.step;
@@ -78,6 +78,6 @@ enum status run_lesson(struct contender self, struct contender rival, int argc, 
 
     if (!shown_right && step->is_wrong_for != NULL)
         fprintf(lesson.to, "\nThis step is wrong on purpose, and exits with status 1: that is the "
-                           "lesson. The next step mends it.\n");
+                           "lesson. The next step fixes it.\n");
     return shown_right ? ALL_RIGHT : FOUND_WRONG;
 }

@@ -7,8 +7,9 @@
 
 #include <stdio.h>
 
+// A step, a baseline or a library call, under the name by which it is compared with others.
 struct contender {
-    const char *name; // as tables and CSVs give it
+    const char *name; // as tables and CSVs show it
     const struct step *step;
 };
 

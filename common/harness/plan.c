@@ -42,7 +42,7 @@ static void add(struct planner *p, struct trial trial)
     p->plan.list[at] = trial;
 }
 
-// Each side of a warp, a block and a full grid; then other blocks, few blocks, odd pointers.
+// Sizes around a warp, a block and a full grid; then other launches, and misaligned pointers.
 static void add_vectors(struct planner *p)
 {
     const struct job job = job_for(p->step, p->launch);
@@ -52,7 +52,7 @@ static void add_vectors(struct planner *p)
                               3072, grid - 1, grid,      grid + 1, 20011,     5000011};
     for (size_t i = 0; i < COUNT(lengths); i++)
         add(p, (struct trial){1, lengths[i], .block = 0});
-    for (size_t n = 4 * block; n <= 4 * block + 4; n += 4) // each side of a float4 a thread
+    for (size_t n = 4 * block; n <= 4 * block + 4; n += 4) // around one float4 per thread
         add(p, (struct trial){1, n, .block = 0});
 
     for (size_t i = 0; i < COUNT(other_blocks); i++) {

@@ -9,7 +9,7 @@
 struct trial {
     size_t rows, cols;
     unsigned block, sms, blocks_per_sm;
-    unsigned offset_a, offset_b; // elements by which the inputs miss a 256-byte boundary
+    unsigned offset_a, offset_b; // how many elements past a 256-byte boundary the inputs start
 };
 
 struct trials {
@@ -22,7 +22,7 @@ struct trials {
         (array), sizeof(array) / sizeof((array)[0])                                                \
     }
 
-// How much a shape takes.
+// The memory that a shape needs.
 struct layout {
     size_t a, b; // elements
     size_t out_bytes;

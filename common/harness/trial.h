@@ -13,12 +13,12 @@ struct text block_rule_text(const struct step *step);
 // `trial`, with whatever it leaves open taken from `launch`.
 struct trial launched_as(struct trial trial, const struct trial *launch);
 
-// The job, but for its pointers. A step that cannot use the trial's block size keeps its own.
+// The job, without its pointers. A step that cannot use the trial's block size keeps its own.
 struct job job_for(const struct step *step, const struct trial *trial);
 size_t scratch_bytes(const struct step *step, const struct job *job);
 size_t state_bytes(const struct step *step, const struct job *job);
 
-// Why the trial cannot be run on this machine, and the cure. Empty if it can.
+// Why the trial cannot be run on this machine, and what to do. Empty if it can.
 struct text obstacle(const struct step *step, const struct trial *trial);
 
 // "2,500" or "4,000 x 361".

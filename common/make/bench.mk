@@ -14,7 +14,7 @@ CCCL_FOLDERS = $(if $(wildcard $(CCCL)/libcudacxx),cub thrust libcudacxx/include
 CCCL_FLAGS = $(if $(CCCL),$(or $(strip $(CCCL_FOLDERS:%=-I$(CCCL)/%)),\
     $(error CCCL=$(CCCL) has no cub/version.cuh; name a copy of CCCL, on a path with no spaces)))
 
-# cuBLAS and CUB join in where nvcc finds them. PEERS= leaves them out.
+# cuBLAS and CUB are timed where nvcc finds them. PEERS= leaves them out.
 has_header = $(shell $(NVCC) $(CCCL_FLAGS) -M -x cu -include $(1) /dev/null >/dev/null 2>&1 && echo $(2))
 ifneq ($(filter bench %/bench,$(MAKECMDGOALS)),)
 PEERS := $(call has_header,cublas_v2.h,cublas) $(call has_header,cub/version.cuh,cub)

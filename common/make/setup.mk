@@ -2,7 +2,7 @@
 
 .PHONY: doctor setup dist
 
-doctor: ## say what this machine has, what it lacks, and the cure
+doctor: ## say what this machine has, what it lacks, and how to get it
 	@CC='$(CC)' CXX='$(CXX)' NVCC='$(NVCC)' ARCH='$(ARCH)' common/make/doctor
 
 # For the plots, the guide, debugging, the Gradescope zip, and then the linters and the tests.

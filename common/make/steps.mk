@@ -17,9 +17,9 @@ number  = $(firstword $(subst -, ,$(notdir $(patsubst %/,%,$(dir $(1))))))
 program = $(patsubst %-kernel,%,step$(call number,$(1))-$(basename $(notdir $(1))))
 record  = $(subst -,_,$(call program,$(1)))
 
-# A file's rival, which its program and `make bench` measure it beside, is decided here and nowhere
-# else: its baseline, or the kernel beside it, or the step before. The harness drops a rival that
-# turns out to solve another problem.
+# A file's rival is the program that it is compared with, by its own program and by `make bench`.
+# That is its baseline, or else the kernel.cu beside it, or else the step before. This is the only
+# place that decides. The harness drops a rival that solves another problem.
 baseline = $(wildcard $(patsubst %/kernel-baseline.cu,%/baseline.cu,$(1:.cu=-baseline.cu)))
 previous = $(filter-out steps/00-%,\
     $(wildcard steps/$(shell printf %02d $$((1$(call number,$(1)) - 101)))-*/kernel.cu))

@@ -1,4 +1,4 @@
-// The dot product, held to the last bit. a, b: n floats each. out: one float.
+// The dot product, checked to the last bit. a, b: n floats each. out: one float.
 #include "floats.h"
 
 enum { CANCELLING = 2 }; // takes SIGNED's place, which moves to the end
@@ -23,7 +23,7 @@ static void fill(const struct sample *sample, struct random *random)
         make_cancel(sample->a, sample->b, sample->cols);
 }
 
-// A product of two floats is exact as a double, and their sum is compensated in its turn.
+// A product of two floats is exact as a double, and their sum is compensated too.
 static void reference(const struct sample *sample, struct expected *want)
 {
     const float *const a = sample->a, *const b = sample->b;

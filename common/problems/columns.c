@@ -25,7 +25,7 @@ static struct tolerance tolerance(const struct job *job, unsigned data)
     return rounding(team_depth(job, job->rows), data);
 }
 
-// Each side of the fewest rows for a tile; several blocks per tile; more tiles than fit at once.
+// Around the row count at which tiles begin; several blocks per tile; more tiles than fit at once.
 static const struct trial checked[] = {
     {.rows = 8, .cols = 1100},
     {.rows = 9, .cols = 1100},

@@ -14,7 +14,7 @@ void dot_fill(const struct sample *sample, struct random *random)
     fill_factors(sample->b, sample->cols, sample->cols, sample->data, random);
 }
 
-// A partial sum of exactly 0 must not be taken for one that is missing.
+// A partial sum of exactly 0 must not be mistaken for a missing one.
 static void fill(const struct sample *sample, struct random *random)
 {
     if (sample->data != ZEROS)

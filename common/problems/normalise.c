@@ -48,5 +48,5 @@ const struct problem normalise_problem = {
     .large_output = true,
     .shown = TRIALS(shown),
     .simulated = {.rows = 1, .cols = 1 << 15},
-    .benched = {vector_benched, 9}, // to 2^26: the right answer takes 16 bytes an element
+    .benched = {vector_benched, 9}, // to 2^26: the right answer takes 16 bytes per element
 };

@@ -11,7 +11,7 @@ static struct layout layout(size_t rows, size_t cols)
     return (struct layout){rows * cols, cols, rows * sizeof(float), rows};
 }
 
-// A partial sum of exactly 0 must not be taken for one that is missing.
+// A partial sum of exactly 0 must not be mistaken for a missing one.
 static void fill(const struct sample *sample, struct random *random)
 {
     if (sample->data == ZEROS)
@@ -77,7 +77,8 @@ static struct tolerance tolerance_double(const struct job *job, unsigned data)
     return (struct tolerance){.share = of_floats.share * DBL_EPSILON / FLT_EPSILON};
 }
 
-// Each number of lanes per row, each side of the longest short row, and several blocks per row.
+// Each number of lanes per row, both sides of the limit for a short row, and several blocks per
+// row.
 static const struct trial checked[] = {
     {.rows = 40, .cols = 12},
     {.rows = 21, .cols = 17},

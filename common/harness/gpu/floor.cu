@@ -5,22 +5,22 @@
 
 __device__ unsigned floor_sink;
 
-static __device__ unsigned read_pair(const uint4 *a, const uint4 *b, size_t b_quads, size_t i)
+static __device__ unsigned read_pair(const uint4 *a, const uint4 *b, size_t b_vectors, size_t i)
 {
-    const uint4 x = __ldg(a + i), y = i < b_quads ? __ldg(b + i) : make_uint4(0, 0, 0, 0);
+    const uint4 x = __ldg(a + i), y = i < b_vectors ? __ldg(b + i) : make_uint4(0, 0, 0, 0);
     return x.x ^ x.y ^ x.z ^ x.w ^ y.x ^ y.y ^ y.z ^ y.w;
 }
 
-static __global__ void read_all(const uint4 *a, size_t a_quads, const uint4 *b, size_t b_quads)
+static __global__ void read_all(const uint4 *a, size_t a_vectors, const uint4 *b, size_t b_vectors)
 {
     const size_t threads = gridDim.x * blockDim.x;
     size_t i = blockIdx.x * blockDim.x + threadIdx.x;
     unsigned bits = 0;
-    for (; i + threads < a_quads; i += 2 * threads)
-        bits ^= read_pair(a, b, b_quads, i) ^ read_pair(a, b, b_quads, i + threads);
-    if (i < a_quads)
-        bits ^= read_pair(a, b, b_quads, i);
-    if (bits == 0x9e3779b9) // hardly ever, but the compiler must keep the loads
+    for (; i + threads < a_vectors; i += 2 * threads)
+        bits ^= read_pair(a, b, b_vectors, i) ^ read_pair(a, b, b_vectors, i + threads);
+    if (i < a_vectors)
+        bits ^= read_pair(a, b, b_vectors, i);
+    if (bits == 0x9e3779b9) // almost never true, but it makes the compiler keep the loads
         floor_sink = bits;
 }
 
@@ -32,8 +32,10 @@ static const uint4 *aligned(const void *pointer)
 void read_bytes(const void *a, size_t a_bytes, const void *b, size_t b_bytes)
 {
     // Small blocks spread a small input over the SMs, and large ones stream a large input best.
-    const size_t quads = a_bytes / sizeof(uint4), resident = device.sms * device.threads_per_sm;
-    const unsigned block = quads <= resident ? 256 : device.threads_per_sm % 1024 == 0 ? 1024 : 512;
-    const size_t blocks = min((max(quads, (size_t)1) + block - 1) / block, resident / block);
-    read_all<<<blocks, block>>>(aligned(a), quads, aligned(b), b_bytes / sizeof(uint4));
+    const size_t vectors = a_bytes / sizeof(uint4), resident = device.sms * device.threads_per_sm;
+    const unsigned block = vectors <= resident                 ? 256
+                           : device.threads_per_sm % 1024 == 0 ? 1024
+                                                               : 512;
+    const size_t blocks = min((max(vectors, (size_t)1) + block - 1) / block, resident / block);
+    read_all<<<blocks, block>>>(aligned(a), vectors, aligned(b), b_bytes / sizeof(uint4));
 }

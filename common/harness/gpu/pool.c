@@ -1,4 +1,4 @@
-// Copies of one input, so many that each has left the L2 cache before its turn comes again.
+// Copies of one input: enough that each has left the L2 cache before it is used again.
 #include "pool.h"
 
 #include "floor.h"

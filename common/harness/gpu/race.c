@@ -11,11 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Rounds go on until the average contender has had its time, but within these counts.
+// Rounds continue until the average contender has run for long enough, within these limits.
 enum { WARM_UPS = 2, MIN_ROUNDS = 11, MAX_ROUNDS = 201 };
 static const double TIME_EACH_US = 40000;
 
-// Each timed call writes to an output of its own, as far as this many bytes go.
+// Each timed call writes to its own output, until the outputs fill this many bytes.
 static const size_t OUTPUT_BYTES = 1 << 20;
 
 // One entry while it is being timed.
