@@ -10,41 +10,42 @@
 
 static const struct options options = {.seed = DEFAULT_SEED};
 
-struct field {
+struct comparison {
     const struct problem *problem;
     struct entry entries[MAX_CONTENDERS];
     size_t count;
 };
 
-static void enter(struct field *field, struct contender contender, struct trial launch)
+static void add_entry(struct comparison *compared, struct contender contender, struct trial launch)
 {
-    field->entries[field->count++] = (struct entry){.contender = contender, .launch = launch};
+    compared->entries[compared->count++] = (struct entry){.contender = contender, .launch = launch};
 }
 
-static struct field field_of(const struct problem *problem, const struct roster *roster)
+static struct comparison comparison_of(const struct problem *problem, const struct roster *roster)
 {
-    struct field field = {.problem = problem};
+    struct comparison compared = {.problem = problem};
     for (size_t i = 0; i < roster->count; i++)
-        enter(&field, roster->list[i], (struct trial){0});
-    return field;
+        add_entry(&compared, roster->list[i], (struct trial){0});
+    return compared;
 }
 
 // The contenders that can run the trial on this machine. The first is the main one.
-static struct field able(const struct field *all, const struct trial *trial)
+static struct comparison runnable(const struct comparison *all, const struct trial *trial)
 {
-    struct field field = {.problem = all->problem};
+    struct comparison compared = {.problem = all->problem};
     for (const struct entry *entry = all->entries; entry < all->entries + all->count; entry++) {
         const struct step *const step = entry->contender.step;
-        if (step == NULL ? field.count > 0 : obstacle(step, trial).s[0] == '\0')
-            enter(&field, entry->contender, entry->launch);
+        if (step == NULL ? compared.count > 0 : obstacle(step, trial).s[0] == '\0')
+            add_entry(&compared, entry->contender, entry->launch);
     }
-    return field;
+    return compared;
 }
 
 // Whether the same library was faster when called in another way. In a tie, the first is kept.
-static bool is_outdone(const struct field *field, const struct entry *entry)
+static bool has_faster_call(const struct comparison *compared, const struct entry *entry)
 {
-    for (const struct entry *other = field->entries; other < field->entries + field->count; other++)
+    for (const struct entry *other = compared->entries; other < compared->entries + compared->count;
+         other++)
         if (is_peer(&other->contender) &&
             strcmp(other->contender.name, entry->contender.name) == 0 &&
             (other->median_us < entry->median_us ||
@@ -54,20 +55,21 @@ static bool is_outdone(const struct field *field, const struct entry *entry)
 }
 
 // Asides are timed in the same rounds, but go to a file of their own.
-static void time_trial(const struct bench *bench, const struct field *all,
+static void time_trial(const struct bench *bench, const struct comparison *all,
                        const struct trial *trial, FILE *to, FILE *asides)
 {
-    struct field field = able(all, trial);
-    printf("%-16s %20s  %s\n", field.problem->name, shape_text(field.problem, trial).s,
-           field.count > 0 ? "" : "left out: too large for this machine");
-    if (field.count == 0)
+    struct comparison compared = runnable(all, trial);
+    printf("%-16s %20s  %s\n", compared.problem->name, shape_text(compared.problem, trial).s,
+           compared.count > 0 ? "" : "left out: too large for this machine");
+    if (compared.count == 0)
         return;
-    race(field.entries, field.count, field.problem, trial, &options);
-    for (const struct entry *entry = field.entries; entry < field.entries + field.count; entry++) {
+    race(compared.entries, compared.count, compared.problem, trial, &options);
+    for (const struct entry *entry = compared.entries; entry < compared.entries + compared.count;
+         entry++) {
         if (!entry->verdict.right && !is_aside(&entry->contender))
             errx(FOUND_WRONG, "%s is wrong: %s", entry->contender.name, entry->verdict.why);
-        if (!is_outdone(&field, entry))
-            print_csv_row(is_aside(&entry->contender) ? asides : to, entry, field.problem, trial,
+        if (!has_faster_call(&compared, entry))
+            print_csv_row(is_aside(&entry->contender) ? asides : to, entry, compared.problem, trial,
                           bench->commit, cccl_version());
     }
 }
@@ -79,18 +81,18 @@ static struct sheet timing_sheet(const struct bench *bench, const char *name, co
     return sheet;
 }
 
-static void time_field(const struct bench *bench, const struct field *field, struct trials trials,
-                       const char *suffix)
+static void time_comparison(const struct bench *bench, const struct comparison *compared,
+                            struct trials trials, const char *suffix)
 {
     bool has_asides = false;
-    for (size_t i = 0; i < field->count; i++)
-        has_asides |= is_aside(&field->entries[i].contender);
+    for (size_t i = 0; i < compared->count; i++)
+        has_asides |= is_aside(&compared->entries[i].contender);
 
-    const struct sheet sheet = timing_sheet(bench, field->problem->name, suffix);
+    const struct sheet sheet = timing_sheet(bench, compared->problem->name, suffix);
     const struct sheet asides =
-        has_asides ? timing_sheet(bench, field->problem->name, "-asides") : sheet;
+        has_asides ? timing_sheet(bench, compared->problem->name, "-asides") : sheet;
     for (size_t i = 0; i < trials.count; i++)
-        time_trial(bench, field, &trials.list[i], sheet.file, asides.file);
+        time_trial(bench, compared, &trials.list[i], sheet.file, asides.file);
     sheet_close(&sheet);
     if (has_asides)
         sheet_close(&asides);
@@ -99,11 +101,11 @@ static void time_field(const struct bench *bench, const struct field *field, str
 void time_problem(const struct bench *bench, const struct problem *problem)
 {
     const struct roster roster = contenders_for(problem);
-    const struct field field = field_of(problem, &roster);
+    const struct comparison compared = comparison_of(problem, &roster);
     if (roster.list[0].step->cooperative && !device.cooperative)
         printf("%s is left out: %s cannot launch cooperatively\n", problem->name, device.name);
     else
-        time_field(bench, &field, problem->benched, "");
+        time_comparison(bench, &compared, problem->benched, "");
 }
 
 // The steps that are compared with a library on any shape. A baseline could take seconds on some.
@@ -116,9 +118,9 @@ void time_random_shapes(const struct bench *bench, const struct problem *problem
         if (roster.list[0].step == NULL || roster.list[0].step->problem != problem)
             continue;
         add_peers_and_floor(&roster, problem);
-        const struct field field = field_of(problem, &roster);
+        const struct comparison compared = comparison_of(problem, &roster);
         const struct shapes shapes = random_shapes(bench->shape_seed, problem->matrix);
-        time_field(bench, &field, (struct trials)TRIALS(shapes.list), "-random");
+        time_comparison(bench, &compared, (struct trials)TRIALS(shapes.list), "-random");
     }
 }
 
@@ -133,15 +135,15 @@ void time_grids(const struct bench *bench)
     if (step05.step == NULL)
         return;
 
-    struct field field = {.problem = &dot_problem};
+    struct comparison compared = {.problem = &dot_problem};
     for (unsigned block = 64; block <= MAX_BLOCK; block *= 2)
-        enter(&field, step05, (struct trial){.block = block});
-    time_field(bench, &field, (struct trials)TRIALS(sizes), "-block");
+        add_entry(&compared, step05, (struct trial){.block = block});
+    time_comparison(bench, &compared, (struct trials)TRIALS(sizes), "-block");
 
-    field.count = 0;
+    compared.count = 0;
     for (size_t i = 0; i < sizeof blocks_per_sm / sizeof blocks_per_sm[0]; i++)
-        enter(&field, step05, (struct trial){.blocks_per_sm = blocks_per_sm[i]});
-    time_field(bench, &field, (struct trials)TRIALS(sizes), "-grid");
+        add_entry(&compared, step05, (struct trial){.blocks_per_sm = blocks_per_sm[i]});
+    time_comparison(bench, &compared, (struct trials)TRIALS(sizes), "-grid");
 }
 
 // Step 09 on a round n, an odd n, and misaligned pointers with equal and unequal offsets.
@@ -155,6 +157,6 @@ void time_awkward_inputs(const struct bench *bench)
     };
     const struct roster steps = all_steps();
     const struct roster roster = {{find(&steps, "step09"), FLOOR}, 2};
-    const struct field field = field_of(&dot_problem, &roster);
-    time_field(bench, &field, (struct trials)TRIALS(trials), "-awkward");
+    const struct comparison compared = comparison_of(&dot_problem, &roster);
+    time_comparison(bench, &compared, (struct trials)TRIALS(trials), "-awkward");
 }

@@ -41,7 +41,7 @@ struct float4_products {
 };
 
 // The same, and then the last one to three products singly.
-struct ragged_products {
+struct products_with_tail {
     const float *a, *b;
     int vectors;
     __host__ __device__ float operator()(int i) const
@@ -120,7 +120,8 @@ static cudaError_t dot_float4s(const struct job *job, void *scratch, size_t &byt
     const int vectors = (int)(job->n / 4), rest = (int)(job->n % 4);
     if (rest == 0)
         return Mode::sum(scratch, bytes, array_of(float4_products{a, b}), out, vectors);
-    return Mode::sum(scratch, bytes, array_of(ragged_products{a, b, vectors}), out, vectors + rest);
+    return Mode::sum(scratch, bytes, array_of(products_with_tail{a, b, vectors}), out,
+                     vectors + rest);
 }
 
 #if CUB_VERSION >= 200800 // before that, ArgMax gave a pair with a 32-bit index

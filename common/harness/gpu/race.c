@@ -19,7 +19,7 @@ static const double TIME_EACH_US = 40000;
 static const size_t OUTPUT_BYTES = 1 << 20;
 
 // One entry while it is being timed.
-struct lane {
+struct timing {
     struct job job;
     struct buffer outputs, scratch, state;
     size_t output_stride, output_count;
@@ -58,30 +58,32 @@ static size_t clamp(size_t value, size_t low, size_t high)
     return value < low ? low : value > high ? high : value;
 }
 
-static void open_lane(struct lane *lane, const struct entry *entry, const struct input *input)
+static void start_timing(struct timing *timing, const struct entry *entry,
+                         const struct input *input)
 {
     const struct step *const step = entry->contender.step;
     const struct trial trial = input_for(entry, input).trial;
     if (step != NULL)
-        lane->job = job_for(step, &trial);
-    lane->output_stride = (input->layout.out_bytes / 256 + 1) * 256;
-    lane->output_count = clamp(OUTPUT_BYTES / lane->output_stride, 1, MAX_ROUNDS);
-    lane->outputs = buffer_alloc(lane->output_count * lane->output_stride, 0, 1, "out");
-    lane->scratch = buffer_alloc(step ? scratch_bytes(step, &lane->job) : 0, 0, 1, "scratch");
-    lane->state = buffer_alloc(step ? state_bytes(step, &lane->job) : 0, 0, 1, "state");
-    poison_whole(&lane->outputs, NAN_POISON);
-    poison_whole(&lane->scratch, NAN_POISON);
-    device_fill(lane->state.data, 0, lane->state.bytes);
-    lane->job.scratch = lane->scratch.data;
-    lane->job.state = lane->state.data;
+        timing->job = job_for(step, &trial);
+    timing->output_stride = (input->layout.out_bytes / 256 + 1) * 256;
+    timing->output_count = clamp(OUTPUT_BYTES / timing->output_stride, 1, MAX_ROUNDS);
+    timing->outputs = buffer_alloc(timing->output_count * timing->output_stride, 0, 1, "out");
+    timing->scratch = buffer_alloc(step ? scratch_bytes(step, &timing->job) : 0, 0, 1, "scratch");
+    timing->state = buffer_alloc(step ? state_bytes(step, &timing->job) : 0, 0, 1, "state");
+    poison_whole(&timing->outputs, NAN_POISON);
+    poison_whole(&timing->scratch, NAN_POISON);
+    device_fill(timing->state.data, 0, timing->state.bytes);
+    timing->job.scratch = timing->scratch.data;
+    timing->job.state = timing->state.data;
 }
 
-static double time_call(const struct step *step, struct lane *lane, struct pool *pool, size_t round)
+static double time_call(const struct step *step, struct timing *timing, struct pool *pool,
+                        size_t round)
 {
     const struct input *const input = pool->input;
-    struct job *const job = &lane->job;
+    struct job *const job = &timing->job;
     pool_next(pool, job);
-    job->out = lane->outputs.data + round % lane->output_count * lane->output_stride;
+    job->out = timing->outputs.data + round % timing->output_count * timing->output_stride;
 
     stopwatch_start();
     if (step != NULL)
@@ -94,12 +96,12 @@ static double time_call(const struct step *step, struct lane *lane, struct pool 
 }
 
 // Returns the number of rounds. Each starts one entry later, so that none always goes first.
-static size_t run_rounds(const struct entry *entries, struct lane *lanes, size_t count,
+static size_t run_rounds(const struct entry *entries, struct timing *timings, size_t count,
                          struct pool *pool)
 {
     for (size_t i = 0; i < WARM_UPS * count; i++)
         if (entries[i % count].verdict.right)
-            time_call(entries[i % count].contender.step, &lanes[i % count], pool, 0);
+            time_call(entries[i % count].contender.step, &timings[i % count], pool, 0);
 
     size_t round = 0;
     for (double spent = 0;
@@ -108,19 +110,19 @@ static size_t run_rounds(const struct entry *entries, struct lane *lanes, size_t
         for (size_t turn = 0; turn < count; turn++) {
             const size_t i = (round + turn) % count;
             if (entries[i].verdict.right)
-                spent += lanes[i].times[round] =
-                    time_call(entries[i].contender.step, &lanes[i], pool, round);
+                spent += timings[i].times[round] =
+                    time_call(entries[i].contender.step, &timings[i], pool, round);
         }
     return round;
 }
 
-static struct verdict judge_outputs(const struct step *step, const struct lane *lane,
+static struct verdict judge_outputs(const struct step *step, const struct timing *timing,
                                     const struct input *input, size_t rounds)
 {
-    char *const outputs = fetch(lane->outputs.data, lane->outputs.bytes);
+    char *const outputs = fetch(timing->outputs.data, timing->outputs.bytes);
     struct verdict verdict = judge(step, input, outputs);
-    for (size_t i = 1; i < lane->output_count && i < rounds && verdict.right; i++) {
-        const char *const out = outputs + i * lane->output_stride;
+    for (size_t i = 1; i < timing->output_count && i < rounds && verdict.right; i++) {
+        const char *const out = outputs + i * timing->output_stride;
         if (memcmp(out, outputs, input->layout.out_bytes) == 0)
             continue;
         verdict = judge(step, input, out);
@@ -136,23 +138,23 @@ static int by_value(const void *x, const void *y)
     return (*(const double *)x > *(const double *)y) - (*(const double *)x < *(const double *)y);
 }
 
-static void close_lane(struct lane *lane, struct entry *entry, const struct input *input,
-                       size_t rounds)
+static void finish_timing(struct timing *timing, struct entry *entry, const struct input *input,
+                          size_t rounds)
 {
     const struct input own = input_for(entry, input);
     if (entry->verdict.right && entry->contender.step != NULL)
-        entry->verdict = judge_outputs(entry->contender.step, lane, &own, rounds);
+        entry->verdict = judge_outputs(entry->contender.step, timing, &own, rounds);
 
-    qsort(lane->times, rounds, sizeof lane->times[0], by_value);
-    entry->lower_us = lane->times[rounds / 4];
-    entry->median_us = lane->times[rounds / 2];
-    entry->upper_us = lane->times[rounds * 3 / 4];
+    qsort(timing->times, rounds, sizeof timing->times[0], by_value);
+    entry->lower_us = timing->times[rounds / 4];
+    entry->median_us = timing->times[rounds / 2];
+    entry->upper_us = timing->times[rounds * 3 / 4];
     entry->samples = rounds;
-    entry->block = lane->job.block;
-    entry->blocks_per_sm = lane->job.blocks_per_sm;
-    buffer_free(&lane->outputs);
-    buffer_free(&lane->scratch);
-    buffer_free(&lane->state);
+    entry->block = timing->job.block;
+    entry->blocks_per_sm = timing->job.blocks_per_sm;
+    buffer_free(&timing->outputs);
+    buffer_free(&timing->scratch);
+    buffer_free(&timing->state);
 }
 
 void race(struct entry *entries, size_t count, const struct problem *problem,
@@ -166,15 +168,15 @@ void race(struct entry *entries, size_t count, const struct problem *problem,
     const struct input input = input_make(problem, trial, data_count(problem) - 1, options->seed);
     check_entries(entries, count, &input);
 
-    struct lane *const lanes = host_alloc(count * sizeof *lanes);
+    struct timing *const timings = host_alloc(count * sizeof *timings);
     for (size_t i = 0; i < count; i++)
-        open_lane(&lanes[i], &entries[i], &input);
+        start_timing(&timings[i], &entries[i], &input);
     struct pool pool = pool_make(&input, options->warm);
-    const size_t rounds = run_rounds(entries, lanes, count, &pool);
+    const size_t rounds = run_rounds(entries, timings, count, &pool);
     for (size_t i = 0; i < count; i++)
-        close_lane(&lanes[i], &entries[i], &input, rounds);
+        finish_timing(&timings[i], &entries[i], &input, rounds);
     pool_free(&pool);
-    free(lanes);
+    free(timings);
     input_free(&input);
 }
 
