@@ -122,8 +122,7 @@ static float small_integer(void)
     return (float)(2 * (rand() % 4) - 3);
 }
 
-// Waits for the GPU and compares. It then overwrites the output, so that the next call must write
-// it.
+// Waits for the GPU and compares. Then overwrites the output, so the next call must write it.
 static bool report(const char *name, float *got, const float *want, int count)
 {
     CHECK(cudaDeviceSynchronize());

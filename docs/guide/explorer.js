@@ -16,7 +16,7 @@ function make(parent, tag, attributes = {}, text = "") {
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const shown = (value) => (Number.isNaN(value) ? "?" : value);
 
-// A slider and a box that stay in step. Returns a function that gives their value.
+// A slider and a box that show the same value. Returns a function that gives their value.
 function addNumber(parent, name, label, value, most, changed) {
     const row = make(parent, "label", {}, label);
     const limits = {min: 1, max: most, value};

@@ -1,7 +1,7 @@
 // Beside step 04: the famous volatile last warp. It is a race: do not copy it.
 //
 // volatile makes each access go to memory, but makes no lane wait for another. A GPU that happens
-// to keep the lanes together gets the right answer, and CUDA does not promise that.
+// to keep the lanes together gets the right answer, but CUDA does not promise that it will.
 #include "step.h"
 
 enum { MAX_BLOCK = 1024, WARP = 32 };

@@ -2,7 +2,7 @@
 //
 // In step 04 a block loads one pair per thread and spends most of its time in the tree. Now the
 // grid is only as large as the GPU can run at once, and each thread strides through the data,
-// adding in a register. The tree is paid for once per block, however large n is.
+// adding in a register. The tree runs once per block, however large n is.
 #include "step.h"
 
 enum { MAX_BLOCK = 1024, WARP = 32 };

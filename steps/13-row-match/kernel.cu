@@ -13,7 +13,7 @@ static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so ever
 static __device__ bool row_equals(const int *row, const int *wanted, size_t cols)
 {
     for (size_t start = 0; start < cols; start += IN_FLIGHT * WARP) {
-        int differences = 0; // gathered with |, since && would wait for each load in turn
+        int differences = 0; // combined with |, since && would make each load wait for the last
 #pragma unroll
         for (unsigned k = 0; k < IN_FLIGHT; k++) {
             const size_t col = start + k * WARP + threadIdx.x % WARP;
