@@ -1,7 +1,7 @@
 // What the benchmark times. Make supplies the lists STEPS and PEERS (common/make/bench.mk).
 #include "roster.h"
 
-#include "harness/gpu/race.h"
+#include "harness/gpu/timing.h"
 #include "peers/peer.h"
 
 #include <assert.h>

@@ -63,7 +63,7 @@ static void time_trial(const struct bench *bench, const struct comparison *all,
            compared.count > 0 ? "" : "left out: too large for this machine");
     if (compared.count == 0)
         return;
-    race(compared.entries, compared.count, compared.problem, trial, &options);
+    check_and_time(compared.entries, compared.count, compared.problem, trial, &options);
     for (const struct entry *entry = compared.entries; entry < compared.entries + compared.count;
          entry++) {
         if (!entry->verdict.right && !is_aside(&entry->contender))

@@ -40,7 +40,7 @@ static void allow(long rules, const char *folder, uint64_t access)
 }
 
 // No writing elsewhere, and no signals to other processes, as far as this kernel can forbid them.
-static void fence_in(void)
+static void restrict_writes_and_signals(void)
 {
     const long version = syscall(CREATE_RULESET, NULL, 0, ASK_VERSION);
     if (version < 1)
@@ -65,7 +65,7 @@ static void capabilities(long get_or_set, struct __user_cap_data_struct sets[sta
 }
 
 // A container's root may lack what it takes to become another user, stop it, or clear up after it.
-static bool rules_other_users(void)
+static bool can_manage_other_users(void)
 {
     const uint32_t needed =
         1 << CAP_SETUID | 1 << CAP_SETGID | 1 << CAP_KILL | 1 << CAP_FOWNER | 1 << CAP_DAC_OVERRIDE;
@@ -74,8 +74,8 @@ static bool rules_other_users(void)
     return (sets[0].effective & needed) == needed;
 }
 
-// An ID that is nobody's, and differs between runs, so that they cannot signal one another.
-static void become_a_stranger(void)
+// The ID belongs to no account, and differs between runs, so that runs cannot signal each other.
+static void switch_to_unused_user(void)
 {
     uid_t id = FIRST_SPARE_ID + (uid_t)getpid() % SPARE_IDS;
     while (getpwuid(id) || getgrgid(id))
@@ -93,8 +93,8 @@ void give_up_rights(void)
     limit(RLIMIT_FSIZE, MAX_FILE_BYTES);
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) // so that exec gives nothing back
         err(FAILED, "prctl");
-    fence_in();
-    if (rules_other_users())
-        become_a_stranger();
+    restrict_writes_and_signals();
+    if (can_manage_other_users())
+        switch_to_unused_user();
     capabilities(SYS_capset, (struct __user_cap_data_struct[2]){0});
 }

@@ -40,14 +40,14 @@ static __device__ float thread_distance(const float *a, const float *b, size_t n
     const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     const size_t threads = (size_t)gridDim.x * blockDim.x;
     float sum = 0.0f;
-    const size_t head = head_length(a, b, n), quads = (n - head) / 4;
+    const size_t head = head_length(a, b, n), vectors = (n - head) / 4;
     for (size_t i = thread; i < head; i += threads)
         sum += fabsf(a[i] - b[i]);
-    for (size_t i = thread; i < quads; i += threads) {
+    for (size_t i = thread; i < vectors; i += threads) {
         const float4 x = ((const float4 *)(a + head))[i], y = ((const float4 *)(b + head))[i];
         sum += fabsf(x.x - y.x) + fabsf(x.y - y.y) + fabsf(x.z - y.z) + fabsf(x.w - y.w);
     }
-    for (size_t i = head + 4 * quads + thread; i < n; i += threads)
+    for (size_t i = head + 4 * vectors + thread; i < n; i += threads)
         sum += fabsf(a[i] - b[i]);
     return sum;
 }

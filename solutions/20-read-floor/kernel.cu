@@ -37,15 +37,15 @@ static __device__ float thread_squares(const float *a, size_t n)
     const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
     const size_t threads = (size_t)gridDim.x * blockDim.x;
     const size_t head = min((size_t)(4 - (uintptr_t)a / sizeof(float) % 4) % 4, n);
-    const size_t quads = (n - head) / 4, tail = head + 4 * quads;
+    const size_t vectors = (n - head) / 4, tail = head + 4 * vectors;
     const float4 *a4 = (const float4 *)(a + head);
 
     float sum = 0.0f;
-    for (size_t i = thread; i < quads; i += IN_FLIGHT * threads) {
+    for (size_t i = thread; i < vectors; i += IN_FLIGHT * threads) {
         float4 x[IN_FLIGHT] = {};
 #pragma unroll
         for (unsigned k = 0; k < IN_FLIGHT; k++)
-            if (i + k * threads < quads)
+            if (i + k * threads < vectors)
                 x[k] = a4[i + k * threads];
 #pragma unroll
         for (unsigned k = 0; k < IN_FLIGHT; k++)

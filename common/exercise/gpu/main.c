@@ -1,7 +1,7 @@
 // The checker of an exercise on a GPU. A race can pass there by luck, so the simulator goes first.
 #include "exercise/exercise.h"
 #include "exercise/stage.h"
-#include "harness/gpu/race.h"
+#include "harness/gpu/timing.h"
 #include "harness/trial.h"
 
 #include <err.h>
@@ -62,7 +62,7 @@ static enum stage race_the_floor(struct contender self, struct options options, 
 
     struct entry entries[] = {{.contender = self}, {.contender = FLOOR}};
     options.warm = false;
-    race(entries, 2, problem, trial, &options);
+    check_and_time(entries, 2, problem, trial, &options);
     if (!entries[0].verdict.right) {
         report_failure(to, self.step, trial, &entries[0].verdict, &options);
         return WRONG;

@@ -2,7 +2,7 @@
 #ifndef CSV_H
 #define CSV_H
 
-#include "race.h"
+#include "timing.h"
 
 void print_csv_header(FILE *to);
 

@@ -51,7 +51,7 @@ static bool measure_trial(const struct lesson *lesson, const struct trial *trial
         [RIVAL].contender = lesson->rival,
     };
     const size_t count = lesson->rival.step != NULL ? ENTRIES : RIVAL;
-    race(entries, count, step->problem, trial, &lesson->options);
+    check_and_time(entries, count, step->problem, trial, &lesson->options);
 
     if (!entries[SELF].verdict.right)
         report_failure(lesson->to, step, trial, &entries[SELF].verdict, &lesson->options);

@@ -1,5 +1,5 @@
 // Several contenders, checked and then timed in turns on the same input.
-#include "race.h"
+#include "timing.h"
 
 #include "floor.h"
 #include "harness/change.h"
@@ -157,8 +157,8 @@ static void finish_timing(struct timing *timing, struct entry *entry, const stru
     buffer_free(&timing->state);
 }
 
-void race(struct entry *entries, size_t count, const struct problem *problem,
-          const struct trial *trial, const struct options *options)
+void check_and_time(struct entry *entries, size_t count, const struct problem *problem,
+                    const struct trial *trial, const struct options *options)
 {
     for (size_t i = 0; i < count; i++)
         entries[i].verdict = (struct verdict){.right = true};

@@ -1,6 +1,6 @@
 // Several contenders, checked and then timed in turns on the same input.
-#ifndef RACE_H
-#define RACE_H
+#ifndef TIMING_H
+#define TIMING_H
 
 #include "harness/check.h"
 #include "harness/lesson.h"
@@ -21,8 +21,8 @@ struct entry {
 
 size_t bytes_moved(const struct problem *problem, const struct trial *trial);
 
-void race(struct entry *entries, size_t count, const struct problem *problem,
-          const struct trial *trial, const struct options *options);
+void check_and_time(struct entry *entries, size_t count, const struct problem *problem,
+                    const struct trial *trial, const struct options *options);
 
 // Whether the two differ by more than their runs do.
 bool measurably_differ(const struct entry *x, const struct entry *y);
