@@ -11,7 +11,7 @@ BEGIN {
     term = "([A-Za-z_][A-Za-z0-9_.]*|[0-9]+)"
     sum = term "( [-+*/%] " term ")*"
     bounds = "(\\(" sum "\\) \\* )?" sum " <=? " sum
-    lengths = "(^|[^A-Za-z_])(n|end|count|rows|cols|quads|head|warps|readers|channels|(block|grid)Dim)([^A-Za-z_]|$)"
+    lengths = "(^|[^A-Za-z_])(n|end|count|rows|cols|vectors|head|warps|readers|channels|(block|grid)Dim)([^A-Za-z_]|$)"
 }
 
 # Goes through the matches in this line, and replaces the one that is to go.
