@@ -1,6 +1,6 @@
 # awk -v page=PAGE -f markdown.awk -f unlink.awk PATHS PAGE
 #
-# Prints a Markdown page with each link that leads to none of PATHS (one a line) turned into its
+# Prints a Markdown page with each link that leads to none of PATHS (one per line) turned into its
 # text, and without comments. Code is left alone. With -v list=1 it prints only where those links led.
 
 FILENAME == ARGV[1] { present[$0] = 1; next }

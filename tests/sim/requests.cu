@@ -1,5 +1,5 @@
-// One warp. Each comment gives its line's shared requests, global requests, lanes a request, bank
-// conflicts and sectors a request, worked out from the rules.
+// One warp. Each comment gives its line's shared requests, global requests, lanes per request, bank
+// conflicts and sectors per request, worked out from the rules.
 __global__ void patterns(const float *x)
 {
     __shared__ float s[32 * 33];

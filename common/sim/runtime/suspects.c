@@ -45,7 +45,8 @@ static const char *race_cure(const struct suspect *s)
                "the same trip, read into a local variable, call __syncthreads(), and only then "
                "write.";
     if (a->thread / WARP == b->thread / WARP && s->touch.region->bytes > s->touch.bytes)
-        return "Even one warp's lanes do not run in step, volatile or not: put a __syncthreads() "
+        return "Even one warp's lanes do not run in lockstep, volatile or not: put a "
+               "__syncthreads() "
                "or __syncwarp() between the two, or use an atomic if many threads update it.";
     return "Put a __syncthreads() between the two, or use an atomic if many threads update it.";
 }
