@@ -93,6 +93,11 @@ advises 'put a __syncthreads' '__shared__ float s[2]; if (!t) s[0] = 0; zeros[bl
 advises 'it is NaN' 'float seen; do seen = __int_as_float(atomicCAS((int *)zeros, 0, -1)); while (seen != seen || !seen);'
 advises '32-bit index has probably overflowed' 'int rows = 1 << 16; zeros[0] = x[rows * (rows / 2) + 99999];'
 
+expect 'a launch that sets a bit field keeps its new neighbours' 0 '^12$' try 'struct B { unsigned seen : 1, value : 31; };
+__global__ void k(B *b) { b->seen = 1; }
+int main() { B *b; cudaMallocManaged(&b, 4);
+for (unsigned v = 10; v < 13; v++) { *b = {0, v}; k<<<1, 1>>>(b); cudaDeviceSynchronize(); } printf("%u", b->value); }'
+
 with_lines() (
     export SIM_OPTIONS=--lines
     try "$@"

@@ -25,7 +25,7 @@ struct function {
     bool is_device, is_kernel;
     struct place place;
     struct call *calls;
-    const struct function *counted_for; // the last kernel whose shared memory included it
+    const struct function *counted_for; // the last kernel whose needs included it
     struct function *next;
 };
 
@@ -64,9 +64,10 @@ static void read_line(const char *text)
     } else if (functions && sscanf(word, ".loc %u %ld", &place.file, &place.line) == 2) {
         if (!functions->place.line)
             functions->place = place;
-    } else if (functions && (starts(word, "call") || starts(word, "bl\t"))) {
+    } else if (functions &&
+               (starts(word, "call") || starts(word, "bl\t") || starts(word, "blr\t"))) {
         struct call *call = need(malloc(sizeof *call));
-        *call = (struct call){word_at(rest), place, functions->calls};
+        *call = (struct call){starts(word, "blr") ? "*" : word_at(rest), place, functions->calls};
         functions->calls = call;
         is_arm = *word == 'b';
         functions->is_kernel |= !strcmp(call->callee, "sim_enter_kernel");
@@ -180,30 +181,51 @@ static unsigned long number_in(const char *name, const char *prefix)
     return starts(name, prefix) ? strtoul(name + strlen(prefix), NULL, 10) : 0;
 }
 
-static unsigned long shared_bytes(struct function *f, const struct function *kernel)
+// No hook sees a struct that gcc passes to a call which is not inlined, nor what the C library
+// writes.
+static bool hides_accesses(const char *callee)
+{
+    const struct token word = {.text = callee, .length = strlen(callee)};
+    const struct function *f = starts(callee, "_Z") ? function_named(callee) : NULL;
+    if (f)
+        return token_at(f->place, DEVICE, " ( ");
+    return *callee == '*' || starts(callee, "_Z") ||
+           is_any(&word, " modf modff frexp frexpf remquo remquof sincos sincosf ");
+}
+
+// What a kernel and all that it calls add up to.
+struct needs {
+    unsigned long shared_bytes;
+    bool hides_accesses;
+};
+
+static void add_needs(struct needs *needs, struct function *f, const struct function *kernel)
 {
     if (!f || f->counted_for == kernel)
-        return 0;
+        return;
     f->counted_for = kernel;
-    unsigned long bytes = number_in(f->name, "_ZN3sim8declaredILm");
-    for (const struct call *call = f->calls; call; call = call->next)
+    needs->shared_bytes += number_in(f->name, "_ZN3sim8declaredILm");
+    for (const struct call *call = f->calls; call; call = call->next) {
+        needs->hides_accesses = needs->hides_accesses || hides_accesses(call->callee);
         if (starts(call->callee, "_Z"))
-            bytes += shared_bytes(function_named(call->callee), kernel);
-    return bytes;
+            add_needs(needs, function_named(call->callee), kernel);
+    }
 }
 
 // An entry is a struct kernel of runtime/kernels.c.
 static void write_entry(FILE *to, struct function *kernel, bool has_twin)
 {
+    struct needs needs = {0, has_bit_fields}; // gcc hides the read of a word that holds those
+    add_needs(&needs, kernel, kernel);
     unsigned long bound = 1024;
     for (const struct call *call = kernel->calls; call; call = call->next)
         if (number_in(call->callee, "_ZN3sim13launch_boundsILj"))
             bound = number_in(call->callee, "_ZN3sim13launch_boundsILj");
-    fprintf(
-        to,
-        ".pushsection sim_kernels, \"aw\"\n.balign 8\n.quad %s, %s%s, %lu, %lu, -1\n.popsection\n",
-        kernel->name, has_twin ? "sim_checked_" : "", kernel->name, shared_bytes(kernel, kernel),
-        bound);
+    fprintf(to,
+            ".pushsection sim_kernels, \"aw\"\n.balign 8\n.quad %s, %s%s, %lu, %lu, -1, "
+            "%d\n.popsection\n",
+            kernel->name, has_twin ? "sim_checked_" : "", kernel->name, needs.shared_bytes, bound,
+            needs.hides_accesses);
 }
 
 // In a block that is being checked, a fast kernel starts by jumping to its twin.

@@ -13,7 +13,7 @@ static struct arrays {
     size_t count;
 } members;
 
-static bool has_own_atomic_add;
+bool has_own_atomic_add, has_bit_fields;
 
 static void replace_library_call(struct token *name, const char *ours)
 {
@@ -45,7 +45,7 @@ static struct token *first_local(struct token *t)
         if (is(t, "<") && !word_among(t, partner(t), " ; { "))
             t = skip(partner(t));
     }
-    return has_type && is_any(t, " ; , = [ ") ? last : NULL;
+    return has_type && is_any(t, " ; , = [ ") && !is(last, "auto") ? last : NULL;
 }
 
 // `float x, a[4];` is followed by sim::watch<sizeof x>(x, "x"); and the same for a.
@@ -82,24 +82,28 @@ static bool is_among(const struct token *name, const struct arrays *arrays)
     return false;
 }
 
-// a[i] becomes a[sim_local_index(&a, the length of a, "a", i)], unless only its address is taken.
+// a[i] becomes a[sim::local_index(&a, the length of a, "a", i)], unless only its address is taken.
 // So does s.a[i]. Only the runtime can tell whether the array is local.
 static void check_indices(struct token *name, const struct arrays *locals)
 {
     struct token *first = is(name - 1, ".") && is_name(name - 2) ? name - 2 : name;
     if (!(first == name && is_among(name, locals)) &&
-        !(is_among(name, &members) && (first != name || !is_any(name - 1, " , * "))))
+        !(is_among(name, &members) && (first != name || !is_any(name - 1, " , * > ) "))))
         return;
-    if (name->after || is_any(first - 1, " & . :: ") ||
+    const struct token *before = first - 1;
+    while (is(before, "("))
+        before--;
+    if (name->after || is(before, "&") || is_any(first - 1, " . :: ") ||
         (is(first - 1, ">") && is(first - 2, "-")) ||
         (is_name(first - 1) && !is_any(first - 1, " return else do ")))
         return; // a declaration, or part of a longer expression
     const char *n = spell(first, name + 1);
     int rank = 0;
     for (struct token *open = name + 1; is(open, "[") && !is(open + 1, "]"); open = skip(open)) {
-        open->after = format("sim_local_index(__builtin_addressof(%s), std::extent_v<decltype(%s), "
-                             "%d>, \"%s\", 0 | (",
-                             n, n, rank++, n);
+        open->after =
+            format("sim::local_index(__builtin_addressof(%s), std::extent_v<decltype(%s), "
+                   "%d>, \"%s\", 0 | (",
+                   n, n, rank++, n);
         partner(open)->before = "))";
     }
 }
@@ -108,9 +112,11 @@ void note_member_arrays(struct token *keyword)
 {
     struct token *open = find(keyword, " { ; ) = ( , ");
     const struct token *end = is(open, "{") ? partner(open) : open;
-    for (struct token *t = open + 1; t < end; t = skip(t))
+    for (struct token *t = open + 1; t < end; t = skip(t)) {
+        has_bit_fields |= is(t, ":") && !is_any(t - 1, " public private protected ) noexcept ");
         if (is_name(t) && is(t + 1, "[") && !is(t, "operator") && members.count < MOST_ARRAYS)
             members.name[members.count++] = t;
+    }
 }
 
 static void check_locals_of(struct token *body)
@@ -134,7 +140,7 @@ static void check_locals_of(struct token *body)
 // atomicAdd(p, 0) is how a program reads with an atomic.
 static bool only_reads(struct token *t)
 {
-    return is_any(t, " atomicAdd atomicOr ") && is(t + 1, "(") && !is_any(t - 1, " :: . > ") &&
+    return is_any(t, " atomicAdd atomicOr ") && is(t + 1, "(") && !is_any(t - 1, " :: . ") &&
            is(partner(t + 1) - 2, ",") &&
            is_any(partner(t + 1) - 1, " 0 0u 0U 0ull 0ULL 0.f 0.0f 0.0 ");
 }
@@ -173,7 +179,6 @@ static void check_device_only(struct token *t)
 void rewrite_body(struct token *parameters, struct token *body, enum side side, bool check_locals)
 {
     const struct token *end = partner(body);
-    has_own_atomic_add |= is(parameters - 1, "atomicAdd");
     if (body->side != OUTSIDE)
         return; // a lambda inside a device function
     for (struct token *t = parameters; t <= end; t++)

@@ -260,6 +260,7 @@ static void rewrite_function(struct token *first, struct token *keyword, struct 
         t->instead = is(t - 1, "(") ? NULL : "";
     if (kernel)
         add(&kernels, name);
+    has_own_atomic_add |= is(name, "atomicAdd");
     keyword->instead = MARK_OF_DEVICE_CODE;
     if (!is(body, "{"))
         return;

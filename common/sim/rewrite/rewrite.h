@@ -27,6 +27,7 @@ struct token *find(struct token *t, const char *stops);
 struct token *word_among(struct token *first, const struct token *end, const char *words);
 
 // body.c: a struct or union; and a device function, from its parameters to the end of its body.
+extern bool has_own_atomic_add, has_bit_fields; // in the program so far
 void note_member_arrays(struct token *keyword);
 void rewrite_body(struct token *parameters, struct token *body, enum side side, bool check_locals);
 

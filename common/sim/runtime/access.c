@@ -92,7 +92,7 @@ static bool check_contents(struct touch *t, unsigned flags, bool may_be_padded, 
         sim_touch(r, offset, t->bytes, t->access.operation);
     else if (operation != READ)
         set_bits(r->shadow->written, offset, t->bytes);
-    r->footprint.atomics += operation == ATOMIC;
+    r->footprint.atomics += t->access.operation == ATOMIC;
     if (is_new) {
         r->footprint.spans[READ].used += operation == READ ? t->bytes : 0;
         sim_progress();

@@ -75,6 +75,8 @@ static cudaError_t check_kernel(const struct kernel *kernel, unsigned most_threa
             cudaErrorCooperativeLaunchTooLarge,
             "cannot be cooperative: the blocks do not all fit at once",
             "Size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor and the SM count.");
+    if (kernel->hides_accesses)
+        sim_distrust_launch();
     sim_prepare_shared(kernel->dynamic_bytes < 0 ? SIM_STATIC_SHARED_BYTES : MOST_SHARED_BYTES);
     return cudaSuccess;
 }

@@ -54,7 +54,8 @@ struct region {
     struct footprint footprint;
     unsigned char *fresh; // a bit for each byte that the running launch has written
     struct region *next_touched;
-    uint64_t hash; // 0 if not known
+    uint64_t hash;      // 0 if not known
+    uint64_t hashed_in; // this launch
     bool holds_pointers;
 
     struct use *pending; // streams.c

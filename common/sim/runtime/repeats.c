@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum { MOST_LAUNCHES = 1024, MOST_TEXT = 1 << 16, HASHED_PER_ACCESS = 64 };
-static const size_t MOST_SAVED = (size_t)512 << 20;
+static const size_t LEAST_ROOM = 8 << 20, MOST_ROOM = 512 << 20; // for the results of launches
 
 // One buffer that a remembered launch touched.
 struct part {
@@ -39,6 +39,14 @@ static size_t next_record, saved_bytes;
 // Hashing a large buffer for each of many small launches would cost more than it could save, so it
 // is paid for by allocations, copies and simulated work.
 static uint64_t credit;
+
+static uint64_t last_distrusted; // no hash from this launch or before it holds
+
+void sim_distrust_launch(void)
+{
+    sim_grid.unrepeatable = true;
+    last_distrusted = sim_grid.serial;
+}
 
 void sim_allow_hashing(size_t bytes)
 {
@@ -71,11 +79,12 @@ uint64_t sim_hash_bytes(uint64_t hash, const void *data, size_t bytes, bool *hol
 // 0 if there is no credit for it. The host can change managed and pinned memory unseen.
 static uint64_t hash_of(struct region *r)
 {
-    if (r->hash && !sim_host_may_touch(r))
+    if (r->hash && r->hashed_in > last_distrusted && !sim_host_may_touch(r))
         return r->hash;
     if (credit < r->bytes)
         return r->hash = 0;
     credit -= r->bytes;
+    r->hashed_in = sim_grid.serial;
     if (sim_is_written(r, 0, r->bytes))
         sim_mark_written(r, r->base, r->bytes); // which drops the map
     r->hash = sim_hash_bytes(0, r->base, r->bytes, &r->holds_pointers);
@@ -235,9 +244,11 @@ void sim_forget_launches(void)
 // Makes room for more of the current record, by forgetting the oldest ones.
 static bool reserve(size_t bytes)
 {
-    if (current.saved_bytes + bytes > MOST_SAVED)
+    const size_t in_use = sim_memory_limit - sim_free_bytes(), wanted = LEAST_ROOM + in_use / 4 * 5;
+    const size_t room = wanted < MOST_ROOM ? wanted : MOST_ROOM;
+    if (current.saved_bytes + bytes > room)
         return false;
-    for (size_t i = 0; i < MOST_LAUNCHES && saved_bytes + bytes > MOST_SAVED; i++)
+    for (size_t i = 0; i < MOST_LAUNCHES && saved_bytes + bytes > room; i++)
         forget(&records[(next_record + i) % MOST_LAUNCHES]);
     current.saved_bytes += bytes;
     saved_bytes += bytes;
@@ -260,7 +271,7 @@ void sim_remember_launch(const struct effects *effects)
     size_t count = 0;
     current.effects = *effects;
     current.sums = sim_take_sums();
-    reserve(current.sums.bytes);
+    sim_grid.unrepeatable |= !reserve(current.sums.bytes);
     current.work = sim_grid.checked_work + sim_grid.unchecked_work;
     credit += HASHED_PER_ACCESS * current.work;
     for (struct region *r = sim_touched; r; r = r->next_touched)

@@ -17,6 +17,7 @@ bool sim_repeat_launch(struct effects *effects);
 void sim_remember_launch(const struct effects *effects); // and takes over its `sites`
 void sim_remember_text(const char *text, size_t length); // that the launch prints
 void sim_forget_launches(void);
+void sim_distrust_launch(void); // the running one may change any buffer unseen
 
 // sums.c: the atomicAdds of the running launch whose results were not used.
 struct sums {

@@ -42,7 +42,8 @@ void sim_report_sample(void);
 struct kernel {
     const char *address, *twin;
     size_t static_bytes, most_threads;
-    long dynamic_bytes; // the most that cudaFuncSetAttribute allows; -1 until that is called
+    long dynamic_bytes;  // the most that cudaFuncSetAttribute allows; -1 until that is called
+    long hides_accesses; // it may touch memory unseen, so its footprint cannot be trusted
 };
 const struct kernel *sim_kernel_around(site_t site);
 size_t sim_most_dynamic_bytes(const struct kernel *kernel);

@@ -4,7 +4,7 @@
 #include "races.h"
 #include "repeats.h"
 
-enum { MOST_SUMS = 1 << 22 };
+enum { MOST_SUMS = 1 << 18 };
 
 struct sum {
     const struct region *region;

@@ -6,7 +6,14 @@
 
 #include <string.h>
 
-enum { PROGRAMS = 20000, STEPS = 40, STREAMS = 4, EVENTS = 2, BUFFERS = 4, FIRST_NON_BLOCKING = 3 };
+enum {
+    PROGRAMS = 20000,
+    LENGTH = 40,
+    STREAMS = 4,
+    EVENTS = 2,
+    BUFFERS = 4,
+    FIRST_NON_BLOCKING = 3
+};
 
 static cudaStream_t streams[STREAMS]; // the first is the default stream
 static cudaEvent_t events[EVENTS];
@@ -76,7 +83,7 @@ int main(void)
         memset(&over, 0, sizeof over);
         sim_reset();
         bool raced = false, agrees = true;
-        for (unsigned step = 0; step < STEPS && !raced; step++) {
+        for (unsigned step = 0; step < LENGTH && !raced; step++) {
             raced = take_step(step);
             agrees &= raced == (sim_counts().errors > 0);
         }

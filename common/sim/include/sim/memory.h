@@ -27,6 +27,12 @@ template <size_t Bytes, class T> SIM_INLINE void watch(T &local, const char *nam
         sim_watch(__builtin_addressof(local), Bytes, std::is_array_v<T>, name);
 }
 
+SIM_INLINE constexpr long local_index(const volatile void *array, size_t length, const char *name,
+                                      long index)
+{
+    return __builtin_is_constant_evaluated() ? index : sim_local_index(array, length, name, index);
+}
+
 template <class T> T &dynamic_shared(const char *name)
 {
     return *(T *)sim_dynamic_shared(name);
