@@ -16,7 +16,7 @@ __global__ void reduce(const float *in, float *out, int n)
     if (t == 0)
         out[blockIdx.x] = s[0];
 }
-int main(int argc, char **argv)
+int main(int, char **argv)
 {
     int n = atoi(argv[1]), reps = atoi(argv[2]), g = (n + 255) / 256;
     std::vector<float> h(n, 1.f);
