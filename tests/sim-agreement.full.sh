@@ -10,13 +10,20 @@ check_refusals() {
 
 nvcc_compiles() { "$NVCC" -std=c++17 -arch=sm_90 --extended-lambda -w -ptx "$1" -o "$tmp/ptx"; }
 
-# One run of nvcc must find an error on each line, or in a template that the line uses.
+# nvcc must find an error on each row's line, or in a template that the line uses. Some errors show
+# only when there are no others, so the rows without one are tried again.
 nvcc_refuses_each() {
-    statements refused | as_program >"$tmp/all.cu"
-    nvcc_compiles "$tmp/all.cu" >"$tmp/errors" 2>&1
-    for line in $(seq 101 $((100 + $(statements refused | wc -l)))); do
-        grep -qE "all.cu\\($line\\): error|at line $line of .*all.cu" "$tmp/errors" ||
-            { echo "nvcc accepts refused row $((line - 100))" && return 1; }
+    statements refused >"$tmp/rows"
+    while [ -s "$tmp/rows" ]; do
+        as_program <"$tmp/rows" >"$tmp/all.cu"
+        nvcc_compiles "$tmp/all.cu" >"$tmp/errors" 2>&1
+        line=100
+        while read -r row; do
+            line=$((line + 1))
+            grep -qE "all.cu\\($line\\): error|at line $line of .*all.cu" "$tmp/errors" || printf '%s\n' "$row"
+        done <"$tmp/rows" >"$tmp/left"
+        ! cmp -s "$tmp/rows" "$tmp/left" || { echo 'nvcc accepts:' && cat "$tmp/left" "$tmp/errors" && return 1; }
+        mv "$tmp/left" "$tmp/rows"
     done
 }
 

@@ -28,6 +28,8 @@ function cause(place, message, next_message,    text, name) {
         return "this line has a long dash, as pasted from a web page: type a minus sign"
     if (match(message, / is unavailable: [^\n]*/))
         return substr(message, RSTART + 17, RLENGTH - 17)
+    if (message ~ /no matching function/ && text ~ /<warpSize>/)
+        message = "template argument"
     if (message ~ /variably modified|variable length|constant expression|constant-expression|integral constant|template argument|no matching function for call to '(declared|watch)/) {
         if (text ~ /warpSize/)
             return "warpSize is not a constant in CUDA: write 32, or a constant of your own"

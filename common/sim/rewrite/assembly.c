@@ -160,14 +160,15 @@ static const char *objection(const char *name)
     return "put __device__ before its definition, or __host__ __device__ if the host calls it too";
 }
 
-// nvcc only warns of such a call in a __host__ __device__ function.
+// nvcc only warns of such a call in a __host__ __device__ function. A std::allocator is passed
+// over, so that the message names its container.
 static void check_calls(const struct call *call)
 {
     const struct call *first = NULL;
     for (; call; call = call->next) // from the last to the first
         if (!starts(call->callee, "__") && !starts(call->callee, "sim_") &&
-            objection(call->callee) && token_at(call->place, DEVICE, " ") &&
-            !token_at(call->place, BOTH, " "))
+            !starts(call->callee, "_ZNSa") && objection(call->callee) &&
+            token_at(call->place, DEVICE, " ") && !token_at(call->place, BOTH, " "))
             first = call;
     if (first)
         refuse(token_at(first->place, DEVICE, " "),
