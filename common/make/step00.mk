@@ -22,7 +22,7 @@ $(foreach cu,$(WHOLE_SOURCES),\
 
 $(WHOLE_PROGRAMS): %: $(if $(ARCH),$(ON_GPU),$(ON_SIM))/% FORCE
 	$(install)
-	@echo "$(if $(ARCH),Built ./$@ for $(ARCH),$$(common/make/find-gpu '$(NVCC)' --why): built ./$@ for the CPU simulator)."
+	$(say_built)
 
 $(WHOLE_PROGRAMS:%=%-sim): %-sim: $(ON_SIM)/% FORCE
 	$(install)

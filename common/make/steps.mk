@@ -58,10 +58,11 @@ STEPS_ALL := $(foreach name,$(PROGRAMS),$(if $(findstring -,$(name)),,$(name)))
 
 # ./step05 is a copy, so that it follows a change of ARCH or of back end.
 install = @common/make/programs install $< $@
+say_built = @echo "$(if $(ARCH),Built ./$@ for $(ARCH),$$(common/make/find-gpu '$(NVCC)' --why): built ./$@ for the CPU simulator)."
 
 $(PROGRAMS): %: $(if $(ARCH),$(ON_GPU),$(ON_SIM))/% FORCE
 	$(install)
-	@echo "$(if $(ARCH),Built ./$@ for $(ARCH),$$(common/make/find-gpu '$(NVCC)' --why): built ./$@ for the CPU simulator)."
+	$(say_built)
 
 $(PROGRAMS:%=%-sim): %-sim: $(ON_SIM)/% FORCE
 	$(install)

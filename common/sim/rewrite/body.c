@@ -1,17 +1,12 @@
 // Rewrites the statements of a kernel or a device function.
 #include "rewrite.h"
 
-enum { MOST_ARRAYS = 256 };
-
 #define NOT_LOCALS                                                                                 \
     SPACES "return goto else do case break continue delete throw using typedef static extern "     \
            "constexpr namespace template operator "
 
-// The names of the arrays that a function has declared so far, or that are members of a struct.
-static struct arrays {
-    const struct token *name[MOST_ARRAYS];
-    size_t count;
-} members;
+// The arrays that are members of a struct.
+static struct names members;
 
 bool has_own_atomic_add, has_bit_fields;
 
@@ -49,7 +44,7 @@ static struct token *first_local(struct token *t)
 }
 
 // `float x, a[4];` is followed by sim::watch<sizeof x>(x, "x"); and the same for a.
-static void declare_locals(struct token *name, struct arrays *arrays)
+static void declare_locals(struct token *name, struct names *arrays)
 {
     const char *calls = "";
     struct token *end;
@@ -63,7 +58,7 @@ static void declare_locals(struct token *name, struct arrays *arrays)
             calls = format("%s sim::watch<sizeof %s>(%s, \"%s\");", calls, n, n, n);
         }
         name->after = ""; // so that check_indices leaves it alone
-        if (is_name(name) && is(name + 1, "[") && arrays->count < MOST_ARRAYS)
+        if (is_name(name) && is(name + 1, "[") && arrays->count < MOST_NAMES)
             arrays->name[arrays->count++] = name;
         // After an initial value, a comma may be part of it, as in f<a, b>().
         if (!is(end, ",") || word_among(name, end, " < "))
@@ -74,21 +69,13 @@ static void declare_locals(struct token *name, struct arrays *arrays)
     end->after = calls;
 }
 
-static bool is_among(const struct token *name, const struct arrays *arrays)
-{
-    for (size_t i = 0; i < arrays->count; i++)
-        if (same(arrays->name[i], name))
-            return true;
-    return false;
-}
-
 // a[i] becomes a[sim::local_index(&a, the length of a, "a", i)], unless only its address is taken.
 // So does s.a[i]. Only the runtime can tell whether the array is local.
-static void check_indices(struct token *name, const struct arrays *locals)
+static void check_indices(struct token *name, const struct names *locals)
 {
     struct token *first = is(name - 1, ".") && is_name(name - 2) ? name - 2 : name;
-    if (!(first == name && is_among(name, locals)) &&
-        !(is_among(name, &members) && (first != name || !is_any(name - 1, " , * > ) "))))
+    if (!(first == name && has(locals, name)) &&
+        !(has(&members, name) && (first != name || !is_any(name - 1, " , * > ) "))))
         return;
     const struct token *before = first - 1;
     while (is(before, "("))
@@ -114,7 +101,7 @@ void note_member_arrays(struct token *keyword)
     const struct token *end = is(open, "{") ? partner(open) : open;
     for (struct token *t = open + 1; t < end; t = skip(t)) {
         has_bit_fields |= is(t, ":") && !is_any(t - 1, " public private protected ) noexcept ");
-        if (is_name(t) && is(t + 1, "[") && !is(t, "operator") && members.count < MOST_ARRAYS)
+        if (is_name(t) && is(t + 1, "[") && !is(t, "operator") && members.count < MOST_NAMES)
             members.name[members.count++] = t;
     }
 }
@@ -123,7 +110,7 @@ static void check_locals_of(struct token *body)
 {
     const struct token *end = partner(body);
     const struct token *header_end = body; // of the last for (;;), where no statement starts
-    struct arrays arrays = {.count = 0};
+    struct names arrays = {.count = 0};
     for (struct token *t = body + 1; t < end; t++) {
         struct token *name = t > header_end && is_any(t - 1, " { } ; ") ? first_local(t) : NULL;
         if (is_any(t, " for if switch ") && is(t + 1, "(") && t > header_end)

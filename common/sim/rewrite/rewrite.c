@@ -10,27 +10,14 @@
 // The runtime copies these references to the program's checked twin: see common/sim/compile.
 #define IN_SECTION "__attribute__((used, no_reorder, section(\"sim_references\")))"
 
-enum { MOST_FUNCTIONS = 4096 };
-
 // The names of the kernels and of the device functions defined so far.
-static struct names {
-    const struct token *name[MOST_FUNCTIONS];
-    size_t count;
-} kernels, functions;
+static struct names kernels, functions;
 
 static bool has_static_locals;
 
-static bool has(const struct names *names, const struct token *name)
-{
-    for (size_t i = 0; i < names->count; i++)
-        if (same(names->name[i], name))
-            return true;
-    return false;
-}
-
 static void add(struct names *names, const struct token *name)
 {
-    if (names->count < MOST_FUNCTIONS)
+    if (names->count < MOST_NAMES)
         names->name[names->count++] = name;
     else
         lacks(name, "room for so many functions in one file");

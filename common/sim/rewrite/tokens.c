@@ -68,6 +68,14 @@ bool same(const struct token *a, const struct token *b)
     return a->length == b->length && !strncmp(a->text, b->text, a->length);
 }
 
+bool has(const struct names *names, const struct token *name)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (same(names->name[i], name))
+            return true;
+    return false;
+}
+
 struct token *partner(struct token *bracket)
 {
     static const char pairs[] = "()[]{}<>";

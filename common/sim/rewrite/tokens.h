@@ -39,6 +39,13 @@ bool is_any(const struct token *token, const char *words); // words with a space
 bool is_name(const struct token *token);
 bool same(const struct token *a, const struct token *b);
 
+enum { MOST_NAMES = 4096 };
+struct names {
+    const struct token *name[MOST_NAMES];
+    size_t count;
+};
+bool has(const struct names *names, const struct token *name);
+
 // The bracket that matches this one, in either direction. Angle brackets count too.
 struct token *partner(struct token *bracket);
 

@@ -129,9 +129,7 @@ bool sim_device_access(const char *address, size_t bytes, enum operation operati
         sim_checking_global = false;
     }
 
-    struct touch t = {{.block = thread->block->index, .site = site}, r, address, bytes};
-    t.access.time = sim_now & (((uint64_t)1 << 50) - 1);
-    t.access.thread = thread->index % MOST_THREADS;
+    struct touch t = {this_access(site), r, address, bytes};
     t.access.operation = operation & 3u;
     t.access.is_volatile = (flags & VOLATILE) != 0;
     t.access.block_scope = (flags & BLOCK_SCOPE) != 0;

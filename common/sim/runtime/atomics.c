@@ -54,14 +54,6 @@ static struct word *word_at(const char *address)
     return &words[mix(0, (uintptr_t)address) % REMEMBERED];
 }
 
-static struct access this_access(site_t site)
-{
-    return (struct access){.time = sim_now & (((uint64_t)1 << 50) - 1),
-                           .thread = sim_thread->index % MOST_THREADS,
-                           .block = sim_thread->block->index,
-                           .site = site};
-}
-
 static bool is_recent(const struct writer *w)
 {
     return w->access.time >= sim_grid.synced;

@@ -14,6 +14,15 @@ struct access {
 // One clock for all threads. It ticks at each event that can order accesses.
 extern uint64_t sim_now;
 
+// A plain read that the running thread makes now.
+static inline struct access this_access(site_t site)
+{
+    return (struct access){.time = sim_now & (((uint64_t)1 << 50) - 1),
+                           .thread = sim_thread->index % MOST_THREADS,
+                           .block = sim_thread->block->index,
+                           .site = site};
+}
+
 void sim_order_grid(void);
 void sim_order_block(struct block *block);
 void sim_order_warp(struct thread *warp, unsigned lanes);
