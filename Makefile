@@ -36,7 +36,7 @@ endif
 .PHONY: help FORCE
 
 # The simulator, the harness and the steps come first: the other rules build on them.
-CORE := $(addprefix common/make/,sim.mk harness.mk hidden.mk steps.mk)
+CORE := $(addprefix common/make/,sim.mk harness.mk folders.mk steps.mk)
 include $(CORE) $(filter-out $(CORE),$(sort $(wildcard common/make/*.mk)))
 
 help: ## this list

@@ -29,18 +29,42 @@ expect 'an edited step rebuilds the next, which it is compared with' 0 'on-sim/s
 cp -R steps/06-shuffle steps/50-mine
 expect 'a new folder is a new step' 0 '^Right at' sh -c 'make step50-sim && ./step50-sim --n 100'
 
-# A step from before part three, with a number that is now ours too.
-expect 'step 18 is ours' 0 '^Right at' sh -c 'make step18-sim && ./step18-sim --n 100 --check'
 cp -Rp steps/06-shuffle steps/18-mine
-expect "a user's older step 18 hides it" 0 '^step18: .*[Ss]huffle' sh -c 'make step18-sim && ./step18-sim --n 100'
-cp "$log" "$tmp/mine"
-expect 'one line says so' 0 '^1$' grep -c '^steps/18-mine hides our steps/18-half-dot' "$tmp/mine"
-expect 'make warns of nothing, and step 17 is no rival to it' 1 '^0$' grep -cE 'warning|step17' "$tmp/mine"
-expect 'another step says nothing of it' 1 '^0$' sh -c 'make step05-sim 2>&1 | grep -c hides'
-check 'the hidden chapter is not stale' docs/guide/refresh/refresh check steps/18-half-dot/README.md
-mv steps/18-mine steps/51-mine
-expect 'with another number, it hides nothing' 1 '^0$' \
-    sh -c 'make step18-sim 2>&1 && ./step18-sim --help | grep -ciE "shuffle|hides"'
+expect 'two steps with one number stop make' 2 'steps/18-half-dot and steps/18-mine have the same number.* 50 to 99' make step05
+rm -r steps/18-mine && mkdir exercises/21-mine
+expect 'and so do two exercises' 2 'exercises/21-cross-entropy and exercises/21-mine have' make ex01
+rmdir exercises/21-mine
+mv steps/50-mine steps/51-mine && cp -Rp steps/05-many-per-thread steps/50-older
+expect 'a number that moves to an older folder is built again' 0 '^step50: Many' sh -c 'make step50-sim && ./step50-sim --n 100'
+
+# starts_of DIFF-TARGET...: the file that each diff starts from.
+starts_of() { make -s "$@" | sed -n 's|^--- steps/\([^[:space:]]*\).*|\1|p' | xargs; }
+for name in baseline idea mine; do { cat steps/50-older/kernel.cu && echo "// $name"; } >steps/50-older/$name.cu; done
+expect 'with no ladder, a step is compared with its baseline' 0 '^50-older/baseline.cu 50-older/kernel.cu$' starts_of diff50 diff50-idea
+printf '\357\273\277# Saved on Windows.\r\n../03-sequential-addressing/kernel.cu baseline.cu\tidea.cu kernel.cu\r\n' >steps/50-older/ladder
+expect 'a ladder orders its files, and no others' 0 \
+    '^03-sequential-addressing/kernel.cu 50-older/baseline.cu 50-older/idea.cu 50-older/kernel.cu$' \
+    starts_of diff50-baseline diff50-idea diff50 diff50-mine
+echo 'diff ../02-bounds-fix/kernel.cu kernel.cu' >>steps/50-older/ladder
+expect 'a diff may start elsewhere' 0 '^02-bounds-fix/kernel.cu$' starts_of diff50
+expect 'and the program still follows the ladder' 0 ' idea +step50' sh -c 'make step50-sim && ./step50-sim --n 100'
+expect 'no ladder has a mistake' 0 '^rival:steps/50-older/kernel.cu:steps/50-older/idea.cu$' \
+    sh -c 'common/make/ladders 2>mistakes && ! grep . mistakes'
+echo 'baseline.cu typo.cu mine.cu' >>steps/50-older/ladder
+expect 'a wrong name in a ladder is pointed out' 0 'ladder:4: warning: there is no steps/50-older/typo.cu' make diff50
+rm steps/50-older/ladder
+
+mkdir -p steps/shared && echo '// Shared.' | tee steps/shared/extra.cuh steps/shared/kernel.cu >steps/extra.h
+sed -i '1i #include "../shared/extra.cuh"' steps/50-older/kernel.cu
+expect 'a folder with no number is no step' 2 'No rule' make stepshared
+make -s step50-sim >"$log"
+expect 'a shared header rebuilds the step that includes it' 0 '^rebuilt: build/on-sim/step50.o$' rebuilt steps/shared/extra.cuh step50-sim
+printf 'steps/%s\n' shared/extra.cuh extra.h >>.packed-files
+shared_in() { make -s "$1" STEPS=10 EXERCISES=01 GUIDE=no >&2 && tar -tzf "$2" | grep -cE '/extra\.(cuh|h)$|10-accuracy/ladder'; }
+expect 'shared headers and ladders are handed out' 0 '^3$' shared_in handout build/handout.tar.gz
+rm .packed-files build/handout.tar.gz
+expect 'and packed, even with no list of files' 0 '^3$' shared_in dist build/gpu-reductions.tar.gz
+
 expect 'a wrong ARCH is refused' 2 'write it as in ARCH=sm_80' make step05 ARCH=80
 expect 'an ARCH with no nvcc is refused' 2 '^No nvcc found' make step05 ARCH=sm_80 NVCC=none
 
@@ -54,7 +78,7 @@ fi
 
 mkdir -p plots/data/mine && echo mine | tee plots/data/mine/dot.csv >exercises/01-tail/kernel.cu
 expect 'make dist leaves your own files out' 1 '^0$' \
-    sh -c 'make -s dist && tar -tzf build/*.tar.gz | grep -cE "mine/dot|exercises/.*/kernel.cu"'
+    sh -c 'make -s dist && tar -tzf build/gpu-reductions.tar.gz | grep -cE "mine/dot|exercises/.*/kernel.cu"'
 check 'make clean' make clean
 check 'removes what was built' test ! -e build -a ! -e step05 -a ! -e step05-sim
 check 'and keeps what you wrote' test -s plots/data/mine/dot.csv -a -s exercises/01-tail/kernel.cu

@@ -58,6 +58,7 @@ programs() {
 
 changed=$tmp/on-sim/step99
 build_changed() {
+    find "$PWD/steps" -mindepth 1 -maxdepth 1 ! -name '[0-9]*' -exec ln -sf -t "$tmp" {} + # the shared headers
     mkdir -p "$tmp/99-changed" && "$@" >"$tmp/99-changed/kernel.cu" &&
         make BUILD="$tmp" STEP_SOURCES="$tmp/99-changed/kernel.cu" "$changed"
 }

@@ -30,7 +30,7 @@ CUDA_HOME_DIR = $(dir $(realpath $(shell command -v $(NVCC))))..
 CUBLAS_FLAGS = -lcublas -Xlinker -rpath=$(CUDA_HOME_DIR)/lib64:$(CUDA_HOME_DIR)/lib
 
 $(HOST)/bench-lists: FORCE
-	$(call remember,$(PROGRAMS) $(PEER_SOURCES))
+	$(call remember,$(PROGRAMS) $(LADDERS) $(PEER_SOURCES))
 
 $(HOST)/common/bench/roster.o: common/bench/roster.c $(HOST)/flags $(HOST)/bench-lists \
     common/make/steps.mk

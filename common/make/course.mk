@@ -19,10 +19,6 @@ COURSE = @BUILD='$(BUILD)' GPU_ARCH='$(GPU_ARCH)' common/course
 .PHONY: $(COURSE_GOALS)
 $(filter-out slides worksheets,$(COURSE_GOALS)): exercise-flags
 
-# The exceptions of steps.mk, as pairs of numbers: 10:06 says that step 10 needs step 06.
-step_of = $(firstword $(subst -, ,$(lastword $(subst .step, ,$(1)))))
-handout: export COMPARED = $(foreach name,$(filter RIVAL.step% ORIGIN.step%,$(.VARIABLES)),\
-    $(foreach cu,$(call in_use,$($(name))),$(call step_of,$(name)):$(call number,$(cu))))
 handout: ## pack what students need, with no answers; takes EXERCISES="01 03" STEPS="05 07"
 	$(COURSE)/handout
 

@@ -2,7 +2,7 @@
 
 ## exNN: build your answer to an exercise; then run ./exNN (exNN-sim: in the simulator alone)
 
-EXERCISE_DIRS := $(filter-out $(HIDDEN),$(patsubst %/exercise.c,%,$(sort $(wildcard exercises/*/exercise.c))))
+EXERCISE_DIRS := $(patsubst %/exercise.c,%,$(sort $(wildcard exercises/[0-9][0-9]-*/exercise.c)))
 SOLUTION_DIRS := $(patsubst %/kernel.cu,%,\
     $(wildcard $(EXERCISE_DIRS:exercises/%=solutions/%/kernel.cu)))
 
@@ -17,14 +17,15 @@ write_flags = mkdir -p $(@D) && { $(HOST_COMPILE) -O1 -g0 -w -fdata-sections -ff
 
 # $(call checker_rules,NN,FOLDER). The checker is all of the program but the kernel, in one object.
 # The simulator's holds the whole simulator, since nobody knows yet what the kernel will call.
+# The time of exercises/. changes when a folder gets another number.
 define checker_rules
 $(ON_SIM)/ex$(1)-checker.o: $(HOST)/$(2)/exercise.o $(call checker_objects,sim) $(SIM_HARNESS)
 	@$$(CC) -r -nostdlib $$(filter-out $(SIM_LIB),$$+) \
 	    -Wl,--whole-archive $(SIM_LIB) -Wl,--no-whole-archive -o $$@
 $(ON_GPU)/ex$(1)-checker.o: $(HOST)/$(2)/exercise.o $(call checker_objects,gpu) $(GPU_HARNESS)
 	@$$(CC) -r -nostdlib $$+ -o $$@
-$(HOST)/$(2)/exercise.o: $(HOST)/hidden
-$(HOST)/ex$(1).flags: $(HOST)/hidden $(2)/exercise.c common/exercise/flags/main.c $(wildcard common/exercise/*.h)
+$(HOST)/$(2)/exercise.o: exercises/.
+$(HOST)/ex$(1).flags: exercises/. $(2)/exercise.c common/exercise/flags/main.c $(wildcard common/exercise/*.h)
 	@$$(call write_flags,$(2))
 $(2)/kernel.cu:
 	@common/exercise/start $(2)

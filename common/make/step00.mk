@@ -14,7 +14,7 @@ $(ON_GPU)/$(1): $(ON_GPU)/$(1).o
 $(ON_SIM)/$(1): $(ON_SIM)/$(1).o $(SIM_LIB)
 	@$$(SIM_LINK)
 $(1:step%=diff%): FORCE
-	@$(if $(filter $(2),$(3)),cat $(2),diff -u --color=auto $(3) $(2) || test $$$$? = 1)
+	@$$(call show_diff,$(filter-out $(2),$(3)),$(2))
 endef
 
 $(foreach cu,$(WHOLE_SOURCES),\

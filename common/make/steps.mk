@@ -1,11 +1,11 @@
-# A program for each .cu file under steps/. steps/05-name/kernel.cu is step05, and any other file
-# beside it, such as baseline.cu, is step05-baseline. Step 00 has no harness: see step00.mk.
+# A program for each .cu file in a numbered folder of steps/. steps/05-name/kernel.cu is step05, and
+# baseline.cu beside it is step05-baseline. Step 00 has no harness: see step00.mk.
 
 ## stepNN: build a step for the GPU, or with none for the simulator; then run ./stepNN
 ## stepNN-sim: build it for the simulator; then run ./stepNN-sim
 ## diffNN: show what that step changed
 
-STEP_SOURCES := $(foreach dir,$(filter-out steps/00-% $(HIDDEN:=/),$(sort $(wildcard steps/*/))),\
+STEP_SOURCES := $(foreach dir,$(filter-out steps/00-%,$(sort $(wildcard steps/[0-9][0-9]-*/))),\
     $(wildcard $(dir)kernel.cu) $(filter-out %/kernel.cu,$(sort $(wildcard $(dir)*.cu))))
 
 # cuda::atomic_ref needs sm_60 or later, and must not stop `make bench` on an older card.
@@ -17,39 +17,28 @@ number  = $(call number_in,$(patsubst %/,%,$(dir $(1))))
 program = $(patsubst %-kernel,%,step$(call number,$(1))-$(basename $(notdir $(1))))
 record  = $(subst -,_,$(call program,$(1)))
 
-# A handout lacks some steps, and a user's step may hide one.
-in_use = $(filter-out steps/00-% $(HIDDEN:=/%),$(wildcard $(1)))
+LADDERS := $(shell common/make/ladders)
+on_ladder = $(patsubst $(1):$(2):%,%,$(filter $(1):$(2):%,$(LADDERS)))
 
 # A file's rival is the program that it is compared with, by its own program and by `make bench`.
-# That is its baseline, or else the kernel.cu beside it, or else the step before. This is the only
-# place that decides. The harness drops a rival that solves another problem.
-baseline = $(wildcard $(patsubst %/kernel-baseline.cu,%/baseline.cu,$(1:.cu=-baseline.cu)))
-previous = $(call in_use,steps/$(shell printf %02d $$((1$(call number,$(1)) - 101)))-*/kernel.cu)
-rival    = $(firstword $(call in_use,$(RIVAL.$(call program,$(1)))) $(call baseline,$(1)) \
-               $(filter-out $(1),$(dir $(1))kernel.cu) $(call previous,$(1)))
+# That is the file before it in its step's ladder, or else its baseline, or else the kernel.cu beside
+# it, or else the step before. The harness drops a rival that solves another problem.
+baseline = $(patsubst %/kernel-baseline.cu,%/baseline.cu,$(1:.cu=-baseline.cu))
+previous = $(wildcard steps/$(shell printf %02d $$((1$(call number,$(1)) - 101)))-*/kernel.cu)
+rival    = $(firstword $(filter $(filter-out $(1),$(STEP_SOURCES)),\
+               $(call on_ladder,rival,$(1)) $(call baseline,$(1)) $(dir $(1))kernel.cu $(call previous,$(1))))
 label    = $(if $(filter %baseline.cu,$(1)),baseline,$(patsubst step$(call number,$(1))-%,%,$(call program,$(1))))
-
-# The exceptions. `make diffNN` starts from a file's ORIGIN if it has one, and else from its rival.
-RIVAL.step09-slots := steps/08-vector-loads/kernel.cu
-ORIGIN.step10      := steps/06-shuffle/kernel.cu
-RIVAL.step19-online := steps/19-softmax/baseline.cu
-RIVAL.step20-fused := steps/20-rms-norm/baseline.cu
-RIVAL.step21-cluster := steps/21-long-softmax/baseline.cu
-ORIGIN.step21 := steps/19-softmax/kernel.cu
-RIVAL.step22-classic := steps/22-scan/baseline.cu
-RIVAL.step23-path := steps/23-segments/baseline.cu
-RIVAL.step26-passes := steps/26-same-bits/baseline.cu
-RIVAL.step22-rows := steps/16-row-scan/kernel.cu
-ORIGIN.step22-rows := steps/22-scan/kernel.cu
 
 # $(call program_rules,NAME,SOURCE,RIVAL_SOURCE)
 define program_rules
-$(ON_GPU)/$(1).o: $(2) $(ON_GPU)/flags $(HOST)/hidden
+$(ON_GPU)/$(1).o: $(2) $(ON_GPU)/flags
 	@$$(GPU_COMPILE) $$(DEPEND) -DTHIS_STEP=$(call record,$(2)) -c $$< -o $$@
-$(ON_SIM)/$(1).o: $(2) $(SIM_TOOLS) $(HOST)/hidden
+$(ON_SIM)/$(1).o: $(2) $(SIM_TOOLS)
 	@mkdir -p $$(@D)
 	@$$(call sim_compile,-Icommon -DTHIS_STEP=$(call record,$(2)))
-$(HOST)/$(1)-main.o: common/harness/main.c $(HOST)/flags $(HOST)/hidden $(dir $(2)) common/make/steps.mk
+$(HOST)/$(1).rival: FORCE
+	$$(call remember,$(3))
+$(HOST)/$(1)-main.o: common/harness/main.c $(HOST)/flags $(HOST)/$(1).rival common/make/steps.mk
 	@$$(HOST_COMPILE) $$(DEPEND) -c $$< -o $$@ \
 	    -DTHIS_STEP=$(call record,$(2)) -DTHIS_NAME='"$(call label,$(2))"' \
 	    $(if $(3),-DRIVAL=$(call record,$(3)) -DRIVAL_NAME='"$(call label,$(3))"')
@@ -58,8 +47,9 @@ $(ON_GPU)/$(1): $(foreach cu,$(2) $(3),$(ON_GPU)/$(call program,$(cu)).o) $(HOST
 $(ON_SIM)/$(1): $(foreach cu,$(2) $(3),$(ON_SIM)/$(call program,$(cu)).o) $(HOST)/$(1)-main.o $(SIM_HARNESS)
 	@$$(SIM_LINK)
 $(1:step%=diff%): FORCE
-	@$(if $(3),diff -u --color=auto $(or $(call in_use,$(ORIGIN.$(1))),$(3)) $(2) || test $$$$? = 1,cat $(2))
+	@$$(call show_diff,$(or $(call on_ladder,diff,$(2)),$(3)),$(2))
 endef
+show_diff = $(if $(1),diff -u --color=auto $(1) $(2) || test $$? = 1,cat $(2))
 
 $(foreach cu,$(STEP_SOURCES),\
     $(eval $(call program_rules,$(call program,$(cu)),$(cu),$(call rival,$(cu)))))

@@ -1,21 +1,20 @@
-# shellcheck shell=sh disable=SC2154 # course.full.sh sources this
-# An instructor's own exercise and rubric, as docs/instructors.md describes them. Its number is from
-# before part three, so it hides one of ours.
+# shellcheck shell=sh disable=SC5054 # course.full.sh sources this
+# An instructor's own exercise and rubric, as docs/instructors.md describes them.
 
-mkdir exercises/21-mine && cp exercises/08-*/start.cu exercises/08-*/hints.md exercises/21-mine/
-cp tests/course/new-exercise.c exercises/21-mine/exercise.c
-echo '# Exercise 21: Mine' >exercises/21-mine/README.md
-solution 08 | submit right/exercises/21-mine/kernel.cu
-also_launching 'atomicAdd(&spare, 1);' 08 | submit wasteful/ex21.cu
+mkdir exercises/50-mine && cp exercises/08-*/start.cu exercises/08-*/hints.md exercises/50-mine/
+cp tests/course/new-exercise.c exercises/50-mine/exercise.c
+echo '# Exercise 50: Mine' >exercises/50-mine/README.md
+solution 08 | submit right/exercises/50-mine/kernel.cu
+also_launching 'atomicAdd(&spare, 1);' 08 | submit wasteful/ex50.cu
 
 cp common/course/rubric "$tmp/rubric"
 sed 's/^slow  *7/slow 7,5/' "$tmp/rubric" >common/course/rubric
-expect 'marks that are no number are refused' 2 "needs a line for 'slow'" grade EXERCISES=21
+expect 'marks that are no number are refused' 2 "needs a line for 'slow'" grade EXERCISES=50
 
 # refused NAME SED-SCRIPT PATTERN
 refused() {
     sed "$2" "$tmp/rubric" >common/course/rubric
-    expect "a rubric with $1 is refused" 2 "rubric:[0-9]+: $3" grade EXERCISES=21
+    expect "a rubric with $1 is refused" 2 "rubric:[0-9]+: $3" grade EXERCISES=50
 }
 refused 'a stage twice' '/^slow/p' "'slow' is on line [0-9]+ already"
 refused 'an unknown word' 's/^faulty/falty/' "'falty' is not"
@@ -26,20 +25,14 @@ refused 'a weight for no exercise' 's/^# weight 10/weight 77/' 'there is no exer
 refused 'a weight twice' 's/^# weight 10 2/weight 1 2\nweight ex01 3/' "'weight 01' is on line"
 
 { printf '\357\273\277' && sed 's/^slow  *7/ Slow\t7.5/; s/$/\r/' "$tmp/rubric" | grep -v '^#' | tac; } >common/course/rubric
-check 'one new folder is an exercise to grade, with the rubric best first' grade EXERCISES=21
+check 'one new folder is an exercise to grade, with the rubric best first' grade EXERCISES=50
 gets right 10 'A minimum with few barriers'
 gets wasteful 7.5 '^Result: right and free'
-echo 'weight 21 1.5' >>common/course/rubric
-expect 'the run ends with the commonest faults' 0 '^ +1 ex21: outside the budget for atomics$' grade EXERCISES=21
+echo 'weight 50 1.5' >>common/course/rubric
+expect 'the run ends with the commonest faults' 0 '^ +1 ex50: outside the budget for atomics$' grade EXERCISES=50
 gets wasteful 11.25 '11.25 of 15 .slow'
-if have zip; then expect 'Gradescope has the weights too' 0 'for 25 points' make -s gradescope EXERCISES='01 21'; fi
-check 'and to hand out' unpack_handout EXERCISES=21 STEPS=06
-expect 'on the front page too' 0 'Exercise 21: Mine' cat "$handout/README.md"
-expect 'in place of ours' 0 '^21-mine$' ls "$handout/exercises"
-check 'which is left out' test ! -e "$handout/exercises/21-cross-entropy"
-expect 'a learner is told what it hides' 0 '^exercises/21-mine hides our exercises/21-cross-entropy' make -s ex21-sim
-expect 'make progress lists it' 0 '^ex21 .* Mine$' make -s progress
-cp "$log" "$tmp/progress"
-expect 'and no other exercise 21' 0 '^1$' grep -c '^ex21 ' "$tmp/progress"
-cp "$tmp/rubric" common/course/rubric && rm -r exercises/21-mine
-expect 'without it, ours is back' 0 'with no fault' sh -c 'make -s ex21-sim sol21-sim && ./sol21-sim'
+if have zip; then expect 'Gradescope has the weights too' 0 'for 25 points' make -s gradescope EXERCISES='01 50'; fi
+check 'and to hand out' unpack_handout EXERCISES=50 STEPS=06
+expect 'on the front page too' 0 'Exercise 50: Mine' cat "$handout/README.md"
+expect 'make progress lists it' 0 '^ex50 .* Mine$' make -s progress
+cp "$tmp/rubric" common/course/rubric && rm -r exercises/50-mine
