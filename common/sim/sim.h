@@ -28,6 +28,19 @@ struct sim_settings {
     bool marking;
     uint8_t absent_byte; // if not 0, a shuffle from an absent lane gives these bytes, and no fault
     bool reverse_warps;  // `reverse` applies to the warps of a block too
+
+    // If not 0: once `work` passes this, the kernel is stopped and `stopped` is 1. Until sim_reset,
+    // launches then do nothing, CUDA's calls succeed, and no fault is counted or printed.
+    uint64_t most_work;
+
+    // If not 0, an SM holds at most this many blocks, and the occupancy calls say so. With 1 the
+    // GPU holds SIM_SMS blocks, so a small grid shows a wait for a block that has not started.
+    unsigned blocks_per_sm;
+
+    // If `limits_clusters`, no cluster may have more than `cluster_blocks`, which may be 0. The
+    // variable SIM_CLUSTER_BLOCKS sets the same limit, and the smaller of the two holds.
+    bool limits_clusters;
+    unsigned cluster_blocks;
 };
 
 // What the kernels did since sim_reset. A request is one memory instruction of one warp.
@@ -51,6 +64,21 @@ struct sim_counts {
     uint64_t errors;         // faults found, printed or not
     uint64_t loaded_bytes;   // when marking: from global memory, once per address of a request
     uint64_t one_fence_accesses, absent_shuffles; // what the settings let pass
+
+    // The different bytes that a global request asks for, summed. It fetches 32 * sectors.
+    uint64_t used_bytes;
+
+    // What it cost to simulate: threads, accesses, loop trips, calls, waits, launches and copies.
+    // It is the same on every run, and about 100 million of it take a second.
+    uint64_t work;
+    uint64_t stopped; // 1 if most_work was passed
+};
+
+// The counts of one source line: those from shared_requests to serialised, and used_bytes.
+struct sim_line {
+    const char *file;
+    unsigned number;
+    struct sim_counts counts;
 };
 
 void sim_configure(const struct sim_settings *settings);
@@ -68,7 +96,8 @@ void sim_forget_reports(void);
 // Opens a file for a trace. It exits with 2 if it cannot, or if the file holds something else.
 FILE *sim_open_trace(const char *path);
 
-// Prints the counts since sim_reset, a row for each source line.
+// The counts since sim_reset for each source line, by file and number. The caller frees the array.
+struct sim_line *sim_lines(size_t *length);
 void sim_print_lines(FILE *to);
 
 // Exactly `bytes` of unwritten device memory that starts `offset` bytes past a multiple of 256.

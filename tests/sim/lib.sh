@@ -94,7 +94,7 @@ check_mistakes() {
 counts_as_marked() {
     build tests/sim/requests.cu && run --lines || return
     awk 'sub(/.*; +\/\/ /, "") { print FNR, $0 }' tests/sim/requests.cu >"$tmp/want"
-    awk 'sub(/.*\.cu:/, "", $NF) { print $NF, $1, $2, $3, $4, $5 }' "$tmp/out" | diff "$tmp/want" -
+    awk 'sub(/.*\.cu:/, "", $NF) { print $NF, $1, $2, $3, $4, $5, $6 }' "$tmp/out" | diff "$tmp/want" -
 }
 
 line_of() { grep -n "// $1\$" tests/sim/tree.cu | cut -d: -f1; }

@@ -126,6 +126,7 @@ bool sim_device_access(const char *address, size_t bytes, enum operation operati
     if (sim_unsettled)
         sim_settle(operation == READ ? STALE_VALUE : EVERYTHING);
     sim_idle_work += ACCESS_WORK;
+    sim_totals.work += r->space == SIM_SHARED ? SHARED_COST : GLOBAL_COST;
     ++*(sim_checking ? &sim_grid.checked_work : &sim_grid.unchecked_work);
 
     if (sim_sampling == SOME_BLOCKS && sim_checking && r->space != SIM_SHARED &&

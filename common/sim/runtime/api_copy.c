@@ -2,6 +2,7 @@
 #include "explain.h"
 #include "repeats.h"
 #include "report.h"
+#include "schedule.h"
 #include "streams.h"
 
 enum side { HOST, DEVICE, EITHER };
@@ -45,6 +46,12 @@ static void use(struct region *r, enum operation operation, const char *start, s
     if (r)
         sim_use(r, operation,
                 (struct span){(size_t)(start - r->base), (size_t)(start - r->base) + bytes, bytes});
+}
+
+static void count_work(size_t bytes)
+{
+    sim_totals.work += LAUNCH_COST + bytes / BYTES_PER_COST;
+    sim_allow_hashing(2 * bytes);
 }
 
 // Only a whole element counts, so that the padding of a struct does not.
@@ -105,7 +112,7 @@ static cudaError_t copy(char *to, const char *from, size_t bytes, enum cudaMemcp
     if (source && !within_device && !sim_host_may_touch(source))
         check_all_written(source, from, bytes, order.site);
     sim_log_copy(to, from, bytes, order.site);
-    sim_allow_hashing(2 * bytes);
+    count_work(bytes);
     memmove(to, from, bytes);
     if (within_device)
         sim_copy_written(target, (size_t)(to - target->base), source, (size_t)(from - source->base),
@@ -182,7 +189,7 @@ static cudaError_t fill(void *device, int value, size_t bytes, struct order orde
     if (order.waits && sim_host_may_touch(r)) // cudaMemset returns at once for other memory
         sim_host_waits_for(order.stream);
     sim_log_fill(device, value, bytes);
-    sim_allow_hashing(2 * bytes);
+    count_work(bytes);
     memset(device, value, bytes);
     sim_mark_written(r, device, bytes);
     return cudaSuccess;

@@ -101,7 +101,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
         .maxThreadsDim = {MOST_THREADS, MOST_THREADS, 64},
         .maxGridSize = {INT32_MAX, 65535, 65535},
         .maxThreadsPerMultiProcessor = SIM_THREADS_PER_SM,
-        .maxBlocksPerMultiProcessor = SIM_BLOCKS_PER_SM,
+        .maxBlocksPerMultiProcessor = (int)sim_most_blocks_per_sm(),
         .cooperativeLaunch = 1,
         .clusterLaunch = sim_has_clusters(),
         .managedMemory = 1,

@@ -33,6 +33,7 @@ struct sim_dim sim_position(uint32_t index, struct sim_dim shape)
 void sim_start_block(struct block *block, uint32_t index, bool checked)
 {
     static struct thread blank; // copying it is quicker than the memset that compilers write
+    sim_totals.work += (uint64_t)THREAD_COST * sim_grid.threads;
     block->state = RUNNING;
     block->index = index;
     block->position = sim_position(index, gridDim);
@@ -168,6 +169,7 @@ void sim_run_block(struct block *block)
         for (struct warp *w = block->warps; w < end; w++)
             polling |= sim_run_warp(backwards ? block->warps + (end - 1 - w) : w);
         *(sim_checking ? &sim_grid.checked_work : &sim_grid.unchecked_work) += sim_grid.threads;
+        sim_check_work();
         if (polling)
             return;
         complete_barrier(block, end);

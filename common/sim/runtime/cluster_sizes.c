@@ -16,7 +16,10 @@ struct sim_dim sim_chosen_cluster(const struct kernel *k, const struct sim_launc
 
 static unsigned largest_cluster(const struct kernel *k)
 {
-    return !sim_has_clusters() ? 1 : k->non_portable ? MOST_CLUSTER_BLOCKS : PORTABLE_CLUSTER;
+    const unsigned most = !sim_has_clusters() ? 1
+                          : k->non_portable   ? MOST_CLUSTER_BLOCKS
+                                              : PORTABLE_CLUSTER;
+    return most < sim_most_cluster_blocks() ? most : sim_most_cluster_blocks();
 }
 
 static struct objection check_shape(const struct kernel *k, const struct sim_launch *l)
@@ -54,6 +57,10 @@ struct objection sim_check_cluster(const struct kernel *k, const struct sim_laun
     if (blocks > (double)MOST_CLUSTER_BLOCKS)
         return (struct objection){"does not run: no cluster has more than 16 blocks",
                                   "Use a smaller cluster, and let each block loop over its share."};
+    if (blocks > sim_most_cluster_blocks())
+        return (struct objection){"does not run: this GPU has no room for a cluster of that size",
+                                  "Ask cudaOccupancyMaxPotentialClusterSize, and launch without "
+                                  "clusters if it gives 0."};
     if (k->most_cluster_blocks && blocks > k->most_cluster_blocks)
         return (struct objection){"does not run: the kernel's __launch_bounds__ allow fewer blocks",
                                   "Use a smaller cluster, or raise the third bound."};

@@ -129,8 +129,10 @@ static void count_request(const struct request *r)
     } else {
         c->global_requests++;
         c->sectors += distinct(r, r->lanes, SECTOR_SHIFT, units);
+        const uint64_t used = (uint64_t)distinct(r, r->lanes, 0, units) * r->bytes;
+        c->used_bytes += used;
         if (r->operation == READ && sim_options.marking)
-            sim_totals.loaded_bytes += (uint64_t)distinct(r, r->lanes, 0, units) * r->bytes;
+            sim_totals.loaded_bytes += used;
     }
     if (r->operation == ATOMIC) {
         *(shared ? &c->shared_atomics : &c->atomics) += lanes;

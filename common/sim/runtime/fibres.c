@@ -89,6 +89,7 @@ void sim_wait(enum thread_state state)
     if (sim_unsettled)
         sim_settle(EVERYTHING);
     sim_idle_work += WAIT_WORK;
+    sim_totals.work += WAIT_COST;
     sim_warp->in[state] |= 1u << sim_lane;
     run_next_lane(&sim_thread->context);
 }

@@ -14,6 +14,15 @@ enum {
 
 uint64_t sim_idle_work, sim_idle_polls, sim_idle_ticks, sim_patience;
 
+void sim_check_work(void)
+{
+    if (!sim_options.most_work || sim_totals.work <= sim_options.most_work)
+        return;
+    sim_settle(EVERYTHING);
+    sim_totals.stopped = 1;
+    sim_abandon(cudaSuccess);
+}
+
 static struct scope *innermost(struct thread *t)
 {
     return &t->scopes[t->depth - 1];
@@ -56,6 +65,8 @@ static void change_frame(struct thread *t, uintptr_t frame, site_t at)
     }
     while (t->depth && t->frame < frame)
         leave(t);
+    sim_totals.work += t->frame > frame ? TRIP_COST : 0;
+    sim_check_work();
     if (t->frame > frame && enter(t, 0)) {
         t->key = mix(t->key, t->at);
         t->path = (uint32_t)mix(t->path, t->at);
@@ -90,6 +101,8 @@ static void next_trip(struct thread *t, site_t head)
             loop->end = t->at;
         t->key = mix(loop->key, (uint64_t)head << 32 | ++loop->trips);
     }
+    sim_totals.work += TRIP_COST;
+    sim_check_work();
     if (sim_idle_work > sim_patience)
         stop_endless_loop(t, head);
     if (++t->trips % TRIPS_PER_TURN == 0 && t->request)

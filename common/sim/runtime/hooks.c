@@ -235,6 +235,7 @@ DEFINE(void, sim_assert_fail, (const char *condition, const char *file, unsigned
 int sim_printf(const char *format, ...)
 {
     sim_idle_work += PRINT_WORK;
+    sim_totals.work += LAUNCH_COST;
     for (const char *at = strchr(format, '%'); at;
          at = strchr(at + 1, '%')) // no hook sees a %s read
         sim_grid.unrepeatable |= at[1 + strspn(at + 1, "-*.0123456789")] == 's';

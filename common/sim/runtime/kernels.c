@@ -69,7 +69,7 @@ unsigned sim_blocks_per_sm(size_t threads, size_t shared_bytes)
     size_t blocks = SIM_THREADS_PER_SM / ((threads + WARP - 1) / WARP * WARP);
     if (blocks > room / taken)
         blocks = room / taken;
-    return blocks < SIM_BLOCKS_PER_SM ? (unsigned)blocks : SIM_BLOCKS_PER_SM;
+    return blocks < sim_most_blocks_per_sm() ? (unsigned)blocks : sim_most_blocks_per_sm();
 }
 
 cudaError_t sim_occupancy(int *blocks, const void *kernel, int threads, size_t shared_bytes)

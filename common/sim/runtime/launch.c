@@ -108,7 +108,7 @@ static struct effects simulate(void)
     const uint64_t errors = sim_totals.errors;
     sim_update_twins();
     bool completed = sim_run_grid();
-    if (!sim_grid.started) // see sim_enter_kernel
+    if (!sim_grid.started && !sim_totals.stopped) // see sim_enter_kernel
         completed = sim_run_grid();
     if (!completed) {
         sim_drop_requests();
@@ -151,8 +151,9 @@ int sim_launch_from(site_t site, const struct sim_launch *launch)
               stderr);
         _exit(2);
     }
-    if (sim_sticky_error())
+    if (sim_sticky_error() || sim_totals.stopped)
         return (int)sim_sticky_error();
+    sim_totals.work += LAUNCH_COST;
     sim_grid = (struct grid){.launch = *launch,
                              .site = site,
                              .capacity = 1,

@@ -6,12 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUCKETS = 1024 };
+enum { BUCKETS = 1024, SECTOR_BYTES = 32 };
 
 struct row {
     site_t site;
     uint32_t next_in_hash;
-    struct line line;
     struct sim_counts counts, in_launch;
     bool used; // by this launch
 };
@@ -29,6 +28,7 @@ static void add(struct sim_counts *to, const struct sim_counts *more)
     to->lanes += more->lanes;
     to->bank_conflicts += more->bank_conflicts;
     to->sectors += more->sectors;
+    to->used_bytes += more->used_bytes;
     to->barriers += more->barriers;
     to->shuffles += more->shuffles;
     to->atomics += more->atomics;
@@ -94,29 +94,47 @@ struct sim_counts sim_counts(void)
 
 static int by_line(const void *left, const void *right)
 {
-    const struct line *a = &((const struct row *)left)->line,
-                      *b = &((const struct row *)right)->line;
+    const struct sim_line *a = left, *b = right;
     const int files = strcmp(a->file, b->file);
     return files ? files : (a->number > b->number) - (a->number < b->number);
 }
 
-static void print_ratio(FILE *to, uint64_t total, uint64_t requests)
+struct sim_line *sim_lines(size_t *length)
 {
-    if (requests)
-        fprintf(to, " %11.1f", (double)total / (double)requests);
-    else
-        fprintf(to, " %11s", "-");
+    struct sim_line *lines = sim_zeroed(count, sizeof *lines);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct line line = sim_line_of(rows[i + 1].site);
+        lines[i] = (struct sim_line){line.file, line.number, rows[i + 1].counts};
+    }
+    qsort(lines, count, sizeof *lines, by_line);
+    *length = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (*length && by_line(&lines[*length - 1], &lines[i]) == 0)
+            add(&lines[*length - 1].counts, &lines[i].counts);
+        else
+            lines[(*length)++] = lines[i];
+    }
+    return lines;
 }
 
-static void print_row(FILE *to, const struct row *row)
+static void print_ratio(FILE *to, const char *format, int width, uint64_t total, uint64_t of)
 {
-    const struct sim_counts *c = &row->counts;
+    char text[32] = "-";
+    if (of)
+        snprintf(text, sizeof text, format, (double)total / (double)of);
+    fprintf(to, " %*s", width, text);
+}
+
+static void print_line(FILE *to, const struct sim_line *line)
+{
+    const struct sim_counts *c = &line->counts;
     fprintf(to, "%9" PRIu64 " %9" PRIu64, c->shared_requests, c->global_requests);
-    print_ratio(to, c->lanes, c->shared_requests + c->global_requests);
+    print_ratio(to, "%.1f", 9, c->lanes, c->shared_requests + c->global_requests);
     fprintf(to, " %9" PRIu64, c->bank_conflicts);
-    print_ratio(to, c->sectors, c->global_requests);
+    print_ratio(to, "%.1f", 11, c->sectors, c->global_requests);
+    print_ratio(to, "%.0f%%", 5, 100 * c->used_bytes, SECTOR_BYTES * c->sectors);
     fprintf(to, " %8" PRIu64 " %8" PRIu64 " %8" PRIu64 "  %s:%u\n", c->barriers, c->shuffles,
-            c->atomics, row->line.file, row->line.number);
+            c->atomics, line->file, line->number);
     if (c->serialised)
         fprintf(to, "%9" PRIu64 " atomics on that line wait for another lane at the same address\n",
                 c->serialised);
@@ -124,21 +142,13 @@ static void print_row(FILE *to, const struct row *row)
 
 void sim_print_lines(FILE *to)
 {
-    struct row *sorted = sim_zeroed(count, sizeof *sorted);
-    for (uint32_t i = 0; i < count; i++) {
-        sorted[i] = rows[i + 1];
-        sorted[i].line = sim_line_of(sorted[i].site);
-    }
-    qsort(sorted, count, sizeof *sorted, by_line);
-    fputs(
-        "   shared    global   lanes per      bank sectors per\n"
-        " requests  requests     request conflicts     request barriers shuffles  atomics  line\n",
-        to);
-    for (uint32_t i = 0; i < count; i++) {
-        if (i + 1 < count && by_line(&sorted[i], &sorted[i + 1]) == 0)
-            add(&sorted[i + 1].counts, &sorted[i].counts);
-        else
-            print_row(to, &sorted[i]);
-    }
-    free(sorted);
+    size_t length;
+    struct sim_line *lines = sim_lines(&length);
+    fputs("   shared    global lanes per      bank sectors per bytes\n"
+          " requests  requests   request conflicts     request  used barriers shuffles  atomics"
+          "  line\n",
+          to);
+    for (size_t i = 0; i < length; i++)
+        print_line(to, &lines[i]);
+    free(lines);
 }

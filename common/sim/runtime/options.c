@@ -16,6 +16,7 @@ struct sim_settings sim_options;
 bool sim_has_harness;
 
 static bool wants_lines;
+static unsigned cluster_blocks; // from the environment
 
 void sim_configure(const struct sim_settings *settings)
 {
@@ -23,6 +24,12 @@ void sim_configure(const struct sim_settings *settings)
     sim_sampling = EVERY_BLOCK;
     sim_logging = false;
     sim_has_harness = true;
+}
+
+unsigned sim_most_cluster_blocks(void)
+{
+    const bool fewer = sim_options.limits_clusters && sim_options.cluster_blocks < cluster_blocks;
+    return fewer ? sim_options.cluster_blocks : cluster_blocks;
 }
 
 void sim_reset(void)
@@ -57,10 +64,10 @@ static size_t number(const char *name, const char *text, size_t least, size_t mo
     return (size_t)value;
 }
 
-static size_t from_environment(const char *name, size_t usual, size_t most)
+static size_t from_environment(const char *name, size_t usual, size_t least, size_t most)
 {
     const char *text = getenv(name);
-    return text && *text ? number(name, text, 1, most) : usual;
+    return text && *text ? number(name, text, least, most) : usual;
 }
 
 static _Noreturn void bad_option(const char *text)
@@ -102,12 +109,14 @@ static void read_options(const char *text)
 // These two run before the program's own constructors, and after its destructors.
 __attribute__((constructor(101))) static void start(void)
 {
-    sim_patience = from_environment("SIM_PATIENCE", 1, 1000000) * PATIENCE_UNIT;
+    sim_patience = from_environment("SIM_PATIENCE", 1, 1, 1000000) * PATIENCE_UNIT;
+    cluster_blocks = (unsigned)from_environment("SIM_CLUSTER_BLOCKS", MOST_CLUSTER_BLOCKS, 0,
+                                                MOST_CLUSTER_BLOCKS);
     const char *options = getenv("SIM_OPTIONS");
     if (options && *options)
         read_options(options);
     const size_t usual = sim_sampling == EVERY_BLOCK ? DEFAULT_MEMORY_MB : QUICK_MEMORY_MB;
-    sim_memory_limit = from_environment("SIM_MEMORY_MB", usual, MOST_MEMORY_MB) << 20;
+    sim_memory_limit = from_environment("SIM_MEMORY_MB", usual, 1, MOST_MEMORY_MB) << 20;
 }
 
 __attribute__((destructor(101))) static void finish(void)

@@ -36,6 +36,8 @@ static struct line calling_line(void)
 
 bool sim_fault(enum fault kind, enum severity severity, site_t site)
 {
+    if (sim_totals.stopped) // what follows from that is no fault of the program's
+        return false;
     if (sim_options.strict)
         severity = ERROR;
     sim_totals.errors += severity == ERROR;

@@ -64,6 +64,18 @@ enum { ACCESS_WORK = 12, WAIT_WORK = 12, PRINT_WORK = 1000 }; // in units of one
 enum { PATIENCE_UNIT = 300000000 };
 void sim_poll(site_t site, const char *cure); // NULL for the usual cure
 
+// What things add to sim_totals.work. Single branches do not count, since compilers differ in them.
+enum {
+    TRIP_COST = 3, // of a loop, or a call
+    WAIT_COST = 3,
+    SHARED_COST = 9,
+    GLOBAL_COST = 11,
+    THREAD_COST = 8,
+    LAUNCH_COST = 500,   // or a copy
+    BYTES_PER_COST = 16, // that are copied
+};
+void sim_check_work(void); // stops the launch if there has been too much
+
 static inline void sim_progress(void)
 {
     sim_idle_work = sim_idle_polls = sim_idle_ticks = 0;

@@ -177,6 +177,7 @@ extern bool sim_checking;        // whether its block is checked
 extern bool sim_checking_global; // and its accesses to global memory too
 extern struct sim_settings sim_options;
 extern struct sim_counts sim_totals;
+unsigned sim_most_cluster_blocks(void);
 
 // Which blocks are checked.
 extern enum sampling { EVERY_BLOCK, SOME_BLOCKS, NO_BLOCK } sim_sampling;
@@ -203,6 +204,12 @@ static inline char *as_pointer(uint64_t word)
 static inline unsigned sim_sms(void)
 {
     return sim_options.sms > SIM_SMS ? sim_options.sms : SIM_SMS;
+}
+
+static inline unsigned sim_most_blocks_per_sm(void)
+{
+    const unsigned chosen = sim_options.blocks_per_sm;
+    return chosen && chosen < SIM_BLOCKS_PER_SM ? chosen : SIM_BLOCKS_PER_SM;
 }
 
 // A file that was compiled for compute capability 9.0 defines this.
