@@ -3,7 +3,7 @@
 // Each block posts its sum and a ready flag in one 64-bit slot, and the block that started last
 // collects the slots. Three things are added here, for speed only: a short input gets one block,
 // the block size follows n, and a is read as float4s even when b cannot be aligned with it.
-#include "step.h"
+#include "../shared/launch.cuh"
 
 #include <math.h>
 
@@ -137,77 +137,86 @@ static __global__ void __launch_bounds__(MAX_BLOCK, 1)
         *out = sum;
 }
 
-// At least that many threads, in whole warps, but no more than job->block.
-static unsigned block_of(const struct job *job, double threads)
+// At least that many threads, in whole warps, but no more than on.block.
+static unsigned block_of(struct launch on, double threads)
 {
-    return min(WARP * max((unsigned)ceil(threads / WARP), 1u), job->block);
-}
-
-static void run_one_block(const struct job *job)
-{
-    const unsigned block = block_of(job, job->n / (4.0 * ONE_BLOCK_LOADS));
-    dot_one_block<<<1, block>>>((const float *)job->a, (const float *)job->b, job->n,
-                                (float *)job->out);
+    return min(WARP * max((unsigned)ceil(threads / WARP), 1u), on.block);
 }
 
 // Blocks of sqrt(n) threads spread the work over the SMs, and still make few slots to collect.
-static unsigned block_size(const struct job *job)
+static unsigned block_size(struct launch on, size_t n)
 {
-    return block_of(job, sqrt((double)job->n));
-}
-
-// As many blocks as the GPU can run at once. That depends on the kernel's registers, so ask CUDA.
-template <bool B_ALIGNED> static size_t resident_blocks(const struct job *job)
-{
-    int per_sm = job->forced_blocks_per_sm;
-    if (per_sm == 0)
-        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, dot_blocks<B_ALIGNED>,
-                                                      block_size(job), 0);
-    return (size_t)job->sms * per_sm;
+    return block_of(on, sqrt((double)n));
 }
 
 // As many blocks as the GPU can run at once, unless n needs fewer. Even n = 0 needs one.
-template <bool B_ALIGNED> static size_t block_count(const struct job *job)
+template <bool B_ALIGNED> static size_t block_count(struct launch on, size_t n)
 {
-    const size_t per_block = (size_t)block_size(job) * 4;
-    const size_t needed = (job->n + per_block - 1) / per_block;
-    return needed == 0 ? 1 : min(needed, resident_blocks<B_ALIGNED>(job));
+    const size_t block = block_size(on, n), needed = divide_up(n, 4 * block);
+    return needed == 0 ? 1 : min(needed, resident_blocks(on, dot_blocks<B_ALIGNED>, block));
 }
 
-template <bool B_ALIGNED> static void run_blocks(const struct job *job)
+template <bool B_ALIGNED>
+static void launch_blocks(struct launch on, const float *a, const float *b, size_t n, float *out)
 {
-    const float *a = (const float *)job->a, *b = (const float *)job->b;
-    unsigned *started = (unsigned *)job->state;
-    slot *partials = (slot *)job->state + 1;
-    float *out = (float *)job->out;
+    unsigned *started = (unsigned *)on.state;
+    slot *partials = (slot *)on.state + 1;
     // The floats before a's first 256-byte boundary: memory is fastest from a round address.
-    const size_t head = min(-(uintptr_t)a % 256 / sizeof(float), job->n);
-    dot_blocks<B_ALIGNED><<<block_count<B_ALIGNED>(job), block_size(job)>>>(a, b, job->n, head,
-                                                                            partials, started, out);
+    const size_t head = min(-(uintptr_t)a % 256 / sizeof(float), n);
+    dot_blocks<B_ALIGNED><<<block_count<B_ALIGNED>(on, n), block_size(on, n), 0, on.stream>>>(
+        a, b, n, head, partials, started, out);
 }
+
+static void launch_dot(struct launch on, const float *a, const float *b, size_t n, float *out)
+{
+    const size_t a_past = (uintptr_t)a % sizeof(float4), b_past = (uintptr_t)b % sizeof(float4);
+    const size_t threads = divide_up(n, 4 * ONE_BLOCK_LOADS);
+    if (a_past == 0 && b_past == 0 && threads <= on.block)
+        dot_one_block<<<1, block_of(on, threads), 0, on.stream>>>(a, b, n, out);
+    else if (a_past == b_past)
+        launch_blocks<true>(on, a, b, n, out);
+    else
+        launch_blocks<false>(on, a, b, n, out);
+}
+
+#ifdef THIS_STEP
 
 static void run(const struct job *job)
 {
-    const size_t a_past = (uintptr_t)job->a % sizeof(float4);
-    const size_t b_past = (uintptr_t)job->b % sizeof(float4);
-    if (a_past == 0 && b_past == 0 && job->n <= (size_t)4 * ONE_BLOCK_LOADS * job->block)
-        run_one_block(job);
-    else if (a_past == b_past)
-        run_blocks<true>(job);
-    else
-        run_blocks<false>(job);
+    launch_dot(launch_of(job), (const float *)job->a, (const float *)job->b, job->n,
+               (float *)job->out);
 }
 
 static size_t state_bytes(const struct job *job)
 {
-    return (1 + max(block_count<true>(job), block_count<false>(job))) * sizeof(slot);
+    const struct launch on = launch_of(job);
+    return (1 + max(block_count<true>(on, job->n), block_count<false>(on, job->n))) * sizeof(slot);
 }
 
 extern "C" const struct step THIS_STEP = {
     .title = "No fences",
     .problem = &dot_problem,
     .run = run,
-    .block = 1024,
+    .block = MAX_BLOCK,
     .accepts = WHOLE_WARPS,
     .state_bytes = state_bytes,
 };
+
+#else
+
+size_t reduce_dot_bytes(size_t)
+{
+    return REDUCE_STATE_BYTES;
+}
+
+cudaError_t reduce_dot(const float *a, const float *b, size_t n, float *out,
+                       struct reduce_workspace workspace, cudaStream_t stream)
+{
+    if (!can_map(a, n, out, 1) || !can_map(b, n, out, 1) ||
+        !has_room(workspace, reduce_dot_bytes(n)))
+        return cudaErrorInvalidValue;
+    launch_dot(launch_in(stream, MAX_BLOCK, workspace), a, b, n, out);
+    return cudaGetLastError();
+}
+
+#endif

@@ -3,7 +3,7 @@
 // Every float addition and product rounds, and the steps so far throw away what is rounded off. A
 // few more float operations find that error exactly. This is step 06 with several loads in flight,
 // where every sum is a pair: the rounded sum and its rounding error.
-#include "step.h"
+#include "../shared/launch.cuh"
 
 enum { MAX_BLOCK = 1024, WARP = 32, LOADS = 4 };
 static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
@@ -89,36 +89,57 @@ static __global__ void sum_partials(const pair *partials, size_t count, float *o
 }
 
 // As many blocks as the GPU can run at once, unless n needs fewer.
-static size_t block_count(const struct job *job)
+static size_t block_count(struct launch on, size_t n)
 {
-    int per_sm = job->forced_blocks_per_sm;
-    if (per_sm == 0)
-        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, dot_blocks, job->block, 0);
-    const size_t per_block = (size_t)job->block * LOADS;
-    return min((job->n + per_block - 1) / per_block, (size_t)job->sms * per_sm);
+    return min(divide_up(n, on.block * LOADS), resident_blocks(on, dot_blocks, on.block));
 }
+
+static void launch_dot(struct launch on, const float *a, const float *b, size_t n, float *out)
+{
+    pair *partials = (pair *)on.scratch;
+    const size_t blocks = block_count(on, n);
+    if (blocks > 0) // a launch of no blocks is an error
+        dot_blocks<<<blocks, on.block, 0, on.stream>>>(a, b, n, partials);
+    sum_partials<<<1, MAX_BLOCK, 0, on.stream>>>(partials, blocks, out);
+}
+
+#ifdef THIS_STEP
 
 static void run(const struct job *job)
 {
-    const float *a = (const float *)job->a, *b = (const float *)job->b;
-    pair *partials = (pair *)job->scratch;
-    float *out = (float *)job->out;
-    const size_t blocks = block_count(job);
-    if (blocks > 0) // a launch of no blocks is an error
-        dot_blocks<<<blocks, job->block>>>(a, b, job->n, partials);
-    sum_partials<<<1, MAX_BLOCK>>>(partials, blocks, out);
+    launch_dot(launch_of(job), (const float *)job->a, (const float *)job->b, job->n,
+               (float *)job->out);
 }
 
 static size_t scratch_bytes(const struct job *job)
 {
-    return block_count(job) * sizeof(pair);
+    return block_count(launch_of(job), job->n) * sizeof(pair);
 }
 
 extern "C" const struct step THIS_STEP = {
     .title = "Accuracy: compensated summation",
     .problem = &accuracy_problem,
     .run = run,
-    .block = 1024,
+    .block = MAX_BLOCK,
     .accepts = WHOLE_WARPS,
     .scratch_bytes = scratch_bytes,
 };
+
+#else
+
+size_t reduce_dot_accurate_bytes(size_t)
+{
+    return REDUCE_STATE_BYTES + MAX_THREADS / MAX_BLOCK * sizeof(pair);
+}
+
+cudaError_t reduce_dot_accurate(const float *a, const float *b, size_t n, float *out,
+                                struct reduce_workspace workspace, cudaStream_t stream)
+{
+    if (!can_map(a, n, out, 1) || !can_map(b, n, out, 1) ||
+        !has_room(workspace, reduce_dot_accurate_bytes(n)))
+        return cudaErrorInvalidValue;
+    launch_dot(launch_in(stream, MAX_BLOCK, workspace), a, b, n, out);
+    return cudaGetLastError();
+}
+
+#endif

@@ -4,11 +4,11 @@
 // 0 changes no sum. This is the same kernel with another operator and its identity.
 //
 // Of equal elements the first wins. NaN never wins. If nothing does, the answer is SIZE_MAX.
-#include "step.h"
+#include "../shared/launch.cuh"
 
 #include <math.h>
 
-enum { MAX_BLOCK = 1024, WARP = 32 };
+enum { BLOCK = 512, MAX_BLOCK = 1024, WARP = 32 };
 static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
 
 struct candidate {
@@ -85,8 +85,9 @@ static __device__ candidate thread_best(const float *a, size_t n, size_t head)
     return best;
 }
 
+// `value` may be NULL.
 static __global__ void argmax(const float *a, size_t n, size_t head, candidate *partials,
-                              unsigned *tickets, size_t *out)
+                              unsigned *tickets, size_t *index, float *value)
 {
     __shared__ bool is_last;
     candidate best = block_best(thread_best(a, n, head));
@@ -107,29 +108,34 @@ static __global__ void argmax(const float *a, size_t n, size_t head, candidate *
         best = block_best(best);
     }
     if (threadIdx.x == 0)
-        *out = best.index;
+        *index = best.index;
+    if (threadIdx.x == 0 && value != NULL)
+        *value = best.value;
 }
 
 // As many blocks as the GPU can run at once, unless n needs fewer. Even n = 0 needs one.
-static size_t block_count(const struct job *job)
+static size_t block_count(struct launch on, size_t n)
 {
-    const size_t per_block = (size_t)job->block * 8;
-    const size_t needed = (job->n + per_block - 1) / per_block;
-    const size_t resident = (size_t)job->sms * job->blocks_per_sm;
-    return needed == 0 ? 1 : min(needed, resident);
+    return n == 0 ? 1 : min(divide_up(n, on.block * 8), resident_blocks(on, argmax, on.block));
 }
+
+static void launch_argmax(struct launch on, const float *a, size_t n, size_t *index, float *value)
+{
+    const size_t head = min(-(uintptr_t)a % 256 / sizeof(float), n);
+    argmax<<<block_count(on, n), on.block, 0, on.stream>>>(a, n, head, (candidate *)on.scratch,
+                                                           (unsigned *)on.state, index, value);
+}
+
+#ifdef THIS_STEP
 
 static void run(const struct job *job)
 {
-    const float *a = (const float *)job->a;
-    const size_t head = min(-(uintptr_t)a % 256 / sizeof(float), job->n);
-    argmax<<<block_count(job), job->block>>>(a, job->n, head, (candidate *)job->scratch,
-                                             (unsigned *)job->state, (size_t *)job->out);
+    launch_argmax(launch_of(job), (const float *)job->a, job->n, (size_t *)job->out, NULL);
 }
 
 static size_t scratch_bytes(const struct job *job)
 {
-    return block_count(job) * sizeof(candidate);
+    return block_count(launch_of(job), job->n) * sizeof(candidate);
 }
 
 static size_t state_bytes(const struct job *)
@@ -141,8 +147,27 @@ extern "C" const struct step THIS_STEP = {
     .title = "Any operator: argmax",
     .problem = &argmax_problem,
     .run = run,
-    .block = 512,
+    .block = BLOCK,
     .accepts = WHOLE_WARPS,
     .scratch_bytes = scratch_bytes,
     .state_bytes = state_bytes,
 };
+
+#else
+
+size_t reduce_argmax_bytes(size_t)
+{
+    return REDUCE_STATE_BYTES + MAX_THREADS / BLOCK * sizeof(candidate);
+}
+
+cudaError_t reduce_argmax(const float *in, size_t n, size_t *index, float *value,
+                          struct reduce_workspace workspace, cudaStream_t stream)
+{
+    if (!can_map(in, n, index, 1) || !can_map(in, n, value, value != NULL) ||
+        !has_room(workspace, reduce_argmax_bytes(n)))
+        return cudaErrorInvalidValue;
+    launch_argmax(launch_in(stream, BLOCK, workspace), in, n, index, value);
+    return cudaGetLastError();
+}
+
+#endif

@@ -4,9 +4,11 @@
 // go across neighbouring columns, and each thread walks down its own. There are two kernels. With
 // few rows, a thread sums whole columns. With more, a block takes a tile of columns, and its tree
 // folds the rows together but keeps the columns apart.
-#include "step.h"
+//
+// Several matrices, one after another in memory, are summed as if they stood side by side.
+#include "../shared/launch.cuh"
 
-enum { MAX_BLOCK = 1024, WARP = 32 };
+enum { BLOCK = 512, MAX_BLOCK = 1024, WARP = 32 };
 
 // Tuned on an H100. The answer is right with other values too.
 enum {
@@ -22,24 +24,37 @@ enum {
     ITERATIONS_PER_TAKE = 4, // and one more for every so many iterations of its loop over the rows
 };
 
+// `count` matrices of rows x cols. Their columns are numbered through, from 0 to `columns` - 1.
+struct matrices {
+    const float *start;
+    size_t rows, cols, columns; // columns = count * cols
+};
+
+// The top of a column. The first matrix is spared the division, which is slow.
+static __device__ const float *column(struct matrices m, size_t col)
+{
+    return col < m.cols ? &m.start[col] : &m.start[col / m.cols * m.cols * (m.rows - 1) + col];
+}
+
 // A thread sums COLUMNS whole columns, which lie a warp apart.
-static __global__ void __launch_bounds__(MAX_BLOCK, 1)
-    few_rows(const float *matrix, unsigned rows, size_t cols, float *out)
+static __global__ void __launch_bounds__(MAX_BLOCK, 1) few_rows(struct matrices m, float *out)
 {
     const size_t thread = (size_t)blockIdx.x * blockDim.x + threadIdx.x, lane = thread % WARP;
     const size_t col = (thread - lane) * COLUMNS + lane;
-    if (col >= cols)
+    if (col >= m.columns)
         return;
-    const unsigned end = min(cols - col, (size_t)WARP * COLUMNS); // 32 bits are quicker to compare
+    const unsigned end = min(m.columns - col, (size_t)WARP * COLUMNS); // 32 bits compare faster
+    const float *top[COLUMNS];
+    for (unsigned k = 0; k < COLUMNS; k++)
+        top[k] = column(m, k * WARP < end ? col + k * WARP : col);
 
     float loaded[FEW_ROWS][COLUMNS] = {};
 #pragma unroll
     for (unsigned row = 0; row < FEW_ROWS; row++) { // every load starts before any is used
-        if (row == rows)
+        if (row == m.rows)
             break;
-        const float *from = &matrix[row * cols + col];
         for (unsigned k = 0; k < COLUMNS; k++)
-            loaded[row][k] = k * WARP < end ? from[k * WARP] : 0.0f;
+            loaded[row][k] = k * WARP < end ? top[k][row * m.cols] : 0.0f;
     }
     for (unsigned k = 0; k < COLUMNS; k++) {
         float sum = 0.0f;
@@ -66,13 +81,13 @@ static __device__ float batch_sum(const float *from, size_t rows, size_t cols)
 }
 
 // This thread's share of one column. The blocks of a tile take batches of rows in rotation.
-static __device__ float thread_sum(const float *column, size_t rows, size_t cols)
+static __device__ float thread_sum(const float *top, size_t rows, size_t cols)
 {
     const unsigned batch = LOADS * blockDim.y;
     float sum = 0.0f;
 #pragma unroll 1
     for (size_t row = blockIdx.y * batch + threadIdx.y; row < rows; row += gridDim.y * batch)
-        sum += batch_sum(&column[row * cols], rows - row, cols);
+        sum += batch_sum(&top[row * cols], rows - row, cols);
     return sum;
 }
 
@@ -116,8 +131,7 @@ static __device__ float take(slot *from)
 // threadIdx.x counts across tile blockIdx.x, and threadIdx.y down it. gridDim.y blocks share the
 // tile, and the last of them to start collects their sums.
 static __global__ void __launch_bounds__(MAX_BLOCK, 1)
-    tile_sums(const float *matrix, size_t rows, size_t cols, slot *partials, unsigned *started,
-              float *out)
+    tile_sums(struct matrices m, slot *partials, unsigned *started, float *out)
 {
     const unsigned parts = gridDim.y, height = blockDim.y;
     unsigned number = 0;
@@ -125,41 +139,20 @@ static __global__ void __launch_bounds__(MAX_BLOCK, 1)
         number = atomicInc(&started[blockIdx.x], parts - 1); // the last one wraps the counter to 0
 
     const size_t col = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
-    const bool has_column = col < cols; // a thread with none is still needed at the barriers
-    float sum = fold_rows(has_column ? thread_sum(&matrix[col], rows, cols) : 0.0f, height);
+    const bool has_column = col < m.columns; // a thread with none is still needed at the barriers
+    float sum = fold_rows(has_column ? thread_sum(column(m, col), m.rows, m.cols) : 0.0f, height);
     if (parts > 1) { // the partial sums are a matrix too, with a row for each block
         if (has_column && threadIdx.y == 0)
-            post(&partials[blockIdx.y * cols + col], sum);
+            post(&partials[blockIdx.y * m.columns + col], sum);
         if (!__syncthreads_or(number == parts - 1)) // also the barrier between two fold_rows
             return;
         sum = 0.0f;
         for (unsigned part = threadIdx.y; has_column && part < parts; part += height)
-            sum += take(&partials[part * cols + col]);
+            sum += take(&partials[part * m.columns + col]);
         sum = fold_rows(sum, min(parts, height));
     }
     if (has_column && threadIdx.y == 0)
         out[col] = sum;
-}
-
-static size_t divide_up(size_t x, size_t y)
-{
-    return (x + y - 1) / y;
-}
-
-static void run_few_rows(const struct job *job)
-{
-    const unsigned block = min(job->block, (unsigned)SMALL_BLOCK);
-    few_rows<<<divide_up(job->cols, block * COLUMNS), block>>>((const float *)job->a, job->rows,
-                                                               job->cols, (float *)job->out);
-}
-
-// As many blocks of that size as the GPU can run at once.
-static size_t resident_blocks(const struct job *job, unsigned block)
-{
-    int per_sm = job->forced_blocks_per_sm;
-    if (per_sm == 0)
-        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, tile_sums, block, 0);
-    return (size_t)job->sms * per_sm;
 }
 
 struct tiling {
@@ -167,63 +160,75 @@ struct tiling {
     dim3 block; // columns across a tile, and threads down each
 };
 
-// Tiles of up to `widest` columns. If there are too many for the GPU to run at once, their blocks
-// get fewer rows of threads. If there is room to spare, several blocks share each tile.
-static tiling tiles_up_to(const struct job *job, unsigned widest)
+// Tiles of up to `widest` columns. A tile takes in several matrices only if one cannot fill a
+// block. If there are too many tiles for the GPU to run at once, their blocks get fewer rows of
+// threads. If there is room to spare, several blocks share each tile.
+static tiling tiles_up_to(struct launch on, struct matrices m, size_t widest)
 {
-    const size_t tiles = divide_up(job->cols, widest), batches = divide_up(job->rows, LOADS);
-    const unsigned width = min(job->cols, (size_t)widest);
-    unsigned height = min(batches, (size_t)(job->block / width));
-    while (height > 2 && tiles > resident_blocks(job, width * height))
+    const size_t batches = divide_up(m.rows, LOADS);
+    const unsigned width = min(min(m.columns, widest), max(m.cols, on.block / batches));
+    const size_t tiles = divide_up(m.columns, width);
+    unsigned height = min(batches, (size_t)(on.block / width));
+    while (height > 2 && width * height > WARP &&
+           tiles > resident_blocks(on, tile_sums, width * height))
         height = divide_up(height, 2);
-    const size_t room = resident_blocks(job, width * height) / tiles;
+    const size_t room = min(resident_blocks(on, tile_sums, width * height) / tiles,
+                            REDUCE_STATE_BYTES / sizeof(slot) / (m.columns + tiles));
     const size_t parts = max(min(divide_up(batches, height), room), (size_t)1);
     return {dim3(tiles, parts), dim3(width, height)};
 }
 
 // Whether most SMs get a block, and collecting the partial sums is quick compared with the loads.
-static bool spreads_well(const struct job *job, tiling t)
+static bool spreads_well(struct launch on, struct matrices m, tiling t)
 {
-    const size_t iterations = job->rows / ((size_t)t.grid.y * t.block.y * LOADS);
+    const size_t iterations = m.rows / ((size_t)t.grid.y * t.block.y * LOADS);
     const size_t takes = divide_up(t.grid.y, t.block.y);
-    const bool busy = (size_t)t.grid.x * t.grid.y * 100 >= (size_t)job->sms * BUSY_PERCENT;
+    const bool busy = (size_t)t.grid.x * t.grid.y * 100 >= (size_t)on.sms * BUSY_PERCENT;
     return busy && takes <= FREE_TAKES + iterations / ITERATIONS_PER_TAKE;
 }
 
 // Wide tiles are read fastest, so take the widest that spreads well.
-static tiling choose_tiling(const struct job *job)
+static tiling choose_tiling(struct launch on, struct matrices m)
 {
-    for (unsigned widest = min(job->block / 2, (unsigned)WIDEST);; widest /= 2) {
-        const tiling t = tiles_up_to(job, widest);
-        if (widest <= NARROWEST || spreads_well(job, t))
+    for (unsigned widest = min(on.block / 2, (unsigned)WIDEST);; widest /= 2) {
+        const tiling t = tiles_up_to(on, m, widest);
+        if (widest <= NARROWEST || spreads_well(on, m, t))
             return t;
     }
 }
 
-static void run_tiles(const struct job *job)
+static void launch_sums(struct launch on, struct matrices m, float *out)
 {
-    const tiling t = choose_tiling(job);
-    unsigned *started = (unsigned *)job->state; // one counter per tile, each given 8 bytes
-    slot *partials = t.grid.y > 1 ? (slot *)job->state + t.grid.x : NULL;
-    tile_sums<<<t.grid, t.block>>>((const float *)job->a, job->rows, job->cols, partials, started,
-                                   (float *)job->out);
+    if (m.columns == 0)
+        return;
+    if (m.rows <= FEW_ROWS) {
+        const unsigned block = min(on.block, (unsigned)SMALL_BLOCK);
+        few_rows<<<divide_up(m.columns, block * COLUMNS), block, 0, on.stream>>>(m, out);
+    } else {
+        const tiling t = choose_tiling(on, m);
+        unsigned *started = (unsigned *)on.state; // one counter per tile, each given 8 bytes
+        slot *partials = t.grid.y > 1 ? (slot *)on.state + t.grid.x : NULL;
+        tile_sums<<<t.grid, t.block, 0, on.stream>>>(m, partials, started, out);
+    }
+}
+
+#ifdef THIS_STEP
+
+static struct matrices matrix_of(const struct job *job)
+{
+    return {(const float *)job->a, job->rows, job->cols, job->cols};
 }
 
 static void run(const struct job *job)
 {
-    if (job->cols == 0)
-        return;
-    if (job->rows <= FEW_ROWS)
-        run_few_rows(job);
-    else
-        run_tiles(job);
+    launch_sums(launch_of(job), matrix_of(job), (float *)job->out);
 }
 
 static size_t state_bytes(const struct job *job)
 {
     if (job->cols == 0 || job->rows <= FEW_ROWS)
         return 0;
-    const dim3 grid = choose_tiling(job).grid;
+    const dim3 grid = choose_tiling(launch_of(job), matrix_of(job)).grid;
     return grid.y > 1 ? (grid.x + grid.y * job->cols) * sizeof(slot) : 0;
 }
 
@@ -231,7 +236,27 @@ extern "C" const struct step THIS_STEP = {
     .title = "The sum of each column",
     .problem = &columns_problem,
     .run = run,
-    .block = 512,
+    .block = BLOCK,
     .accepts = POWER_OF_TWO_FROM_64,
     .state_bytes = state_bytes,
 };
+
+#else
+
+size_t reduce_column_sums_bytes(size_t, size_t, size_t)
+{
+    return REDUCE_STATE_BYTES;
+}
+
+cudaError_t reduce_column_sums(const float *in, size_t matrices, size_t rows, size_t cols,
+                               float *out, struct reduce_workspace workspace, cudaStream_t stream)
+{
+    const size_t columns = element_count(matrices, cols);
+    if (!can_map(in, element_count(rows, columns), out, columns) ||
+        !has_room(workspace, reduce_column_sums_bytes(matrices, rows, cols)))
+        return cudaErrorInvalidValue;
+    launch_sums(launch_in(stream, BLOCK, workspace), {in, rows, cols, columns}, out);
+    return cudaGetLastError();
+}
+
+#endif

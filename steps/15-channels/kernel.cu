@@ -3,9 +3,10 @@
 // The baseline does just that, and all its atomics wait for the same few addresses. Here the input
 // is read as one long vector, as in step 08, but a thread's stride is a multiple of the channel
 // count. Each of its four sums then stays with one channel, and the loop has no % in it.
-#include "step.h"
+#include "../shared/launch.cuh"
 
 enum { WARP = 32, IN_FLIGHT = 2 };
+enum { BLOCK = 192 }; // with 1, 2, 3, 4, 6 or 8 channels, every thread loads
 static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
 
 // Lane 0 gets the sum over the warp.
@@ -95,29 +96,31 @@ static __global__ void channel_sums(const float *in, size_t n, unsigned channels
 }
 
 // As many blocks as the GPU can run at once, unless n needs fewer. Even n = 0 needs one.
-static size_t block_count(const struct job *job)
+static size_t block_count(struct launch on, size_t n)
 {
-    const size_t per_block = (size_t)job->block * 4 * IN_FLIGHT;
-    const size_t needed = (job->n + per_block - 1) / per_block;
-    const size_t resident = (size_t)job->sms * job->blocks_per_sm;
-    return needed == 0 ? 1 : min(needed, resident);
+    const size_t needed = divide_up(n, on.block * 4 * IN_FLIGHT);
+    return n == 0 ? 1 : min(needed, resident_blocks(on, channel_sums, on.block));
 }
+
+static void launch_sums(struct launch on, const float *in, size_t n, unsigned channels, float *out)
+{
+    const size_t slot_bytes = on.block * sizeof(float4);
+    if (channels > 0)
+        channel_sums<<<block_count(on, n), on.block, slot_bytes, on.stream>>>(
+            in, n, channels, (float *)on.scratch, (unsigned *)on.state, out);
+}
+
+#ifdef THIS_STEP
 
 // The job's columns are the channels.
 static void run(const struct job *job)
 {
-    const float *in = (const float *)job->a;
-    float *partials = (float *)job->scratch, *out = (float *)job->out;
-    unsigned *tickets = (unsigned *)job->state;
-    const size_t blocks = block_count(job), slot_bytes = job->block * sizeof(float4);
-    if (job->cols > 0)
-        channel_sums<<<blocks, job->block, slot_bytes>>>(in, job->n, job->cols, partials, tickets,
-                                                         out);
+    launch_sums(launch_of(job), (const float *)job->a, job->n, job->cols, (float *)job->out);
 }
 
 static size_t scratch_bytes(const struct job *job)
 {
-    return block_count(job) * job->cols * sizeof(float);
+    return block_count(launch_of(job), job->n) * job->cols * sizeof(float);
 }
 
 static size_t state_bytes(const struct job *)
@@ -129,8 +132,28 @@ extern "C" const struct step THIS_STEP = {
     .title = "The sum of each channel",
     .problem = &channels_problem,
     .run = run,
-    .block = 192, // with 1, 2, 3, 4, 6 or 8 channels, every thread loads
+    .block = BLOCK,
     .accepts = WHOLE_WARPS,
     .scratch_bytes = scratch_bytes,
     .state_bytes = state_bytes,
 };
+
+#else
+
+size_t reduce_channel_sums_bytes(size_t, size_t)
+{
+    return REDUCE_STATE_BYTES + MAX_THREADS / BLOCK * sizeof(float[REDUCE_MAX_CHANNELS]);
+}
+
+cudaError_t reduce_channel_sums(const float *in, size_t rows, size_t channels, float *out,
+                                struct reduce_workspace workspace, cudaStream_t stream)
+{
+    const size_t n = element_count(rows, channels);
+    if (channels > REDUCE_MAX_CHANNELS || !can_map(in, n, out, channels) ||
+        !has_room(workspace, reduce_channel_sums_bytes(rows, channels)))
+        return cudaErrorInvalidValue;
+    launch_sums(launch_in(stream, BLOCK, workspace), in, n, channels, out);
+    return cudaGetLastError();
+}
+
+#endif

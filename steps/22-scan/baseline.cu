@@ -1,40 +1,9 @@
 // Step 22's baseline: scan each tile by itself, scan the tiles' totals, and then add to each tile
 // the total of those before it. Every element is read twice and written twice.
-#include "step.h"
-
-enum { MAX_BLOCK = 1024, WARP = 32 };
-static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
+#include "../shared/joins.cuh"
+#include "../shared/launch.cuh"
 
 enum { PER_THREAD = 4 };
-
-// Each lane gets the sum over itself and the lanes below it.
-static __device__ float warp_scan(float value)
-{
-#pragma unroll
-    for (unsigned stride = 1; stride < WARP; stride *= 2) {
-        const float below = __shfl_up_sync(ALL_LANES, value, stride);
-        if (threadIdx.x % WARP >= stride)
-            value += below;
-    }
-    return value;
-}
-
-// Each thread gets the sum over the threads before it.
-static __device__ float sum_before(float value)
-{
-    __shared__ float warp_totals[MAX_BLOCK / WARP];
-    const unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
-    const float lanes = warp_scan(value);
-    if (lane == WARP - 1)
-        warp_totals[warp] = lanes;
-    __syncthreads(); // every warp's total is written before any is read
-
-    const float lanes_before = __shfl_up_sync(ALL_LANES, lanes, 1);
-    float sum = lane > 0 ? lanes_before : 0.0f;
-    for (unsigned w = 0; w < warp; w++)
-        sum += warp_totals[w];
-    return sum;
-}
 
 // `in` and `out` may be the same array.
 static __global__ void scan_tiles(const float *in, size_t n, float *out, float *totals)

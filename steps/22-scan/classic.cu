@@ -3,44 +3,13 @@
 // A block posts its tile's total as soon as it has it. One thread then goes back through the
 // earlier tiles' slots, adding up their totals, until it finds a prefix: the sum of everything up
 // to the end of some tile. It posts its own prefix in turn, so that later tiles can stop there.
-#include "step.h"
-
-enum { MAX_BLOCK = 1024, WARP = 32 };
-static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
+#include "../shared/joins.cuh"
+#include "../shared/launch.cuh"
+#include "../shared/slots.cuh"
 
 enum { PER_THREAD = 4 };
 
-// Each lane gets the sum over itself and the lanes below it.
-static __device__ float warp_scan(float value)
-{
-#pragma unroll
-    for (unsigned stride = 1; stride < WARP; stride *= 2) {
-        const float below = __shfl_up_sync(ALL_LANES, value, stride);
-        if (threadIdx.x % WARP >= stride)
-            value += below;
-    }
-    return value;
-}
-
-// Each thread gets the sum over the threads before it.
-static __device__ float sum_before(float value)
-{
-    __shared__ float warp_totals[MAX_BLOCK / WARP];
-    const unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
-    const float lanes = warp_scan(value);
-    if (lane == WARP - 1)
-        warp_totals[warp] = lanes;
-    __syncthreads(); // every warp's total is written before any is read
-
-    const float lanes_before = __shfl_up_sync(ALL_LANES, lanes, 1);
-    float sum = lane > 0 ? lanes_before : 0.0f;
-    for (unsigned w = 0; w < warp; w++)
-        sum += warp_totals[w];
-    return sum;
-}
-
-// Bits 0 to 31 hold a sum, and a flag above them says which sum it is. An empty slot is 0.
-typedef unsigned long long slot;
+// Bits 0 to 31 of a slot hold a sum, and a flag above them says which sum it is.
 static const slot TOTAL = 1ull << 32, PREFIX = 1ull << 33;
 
 // One thread calls this. It returns the sum of everything before the tile.
@@ -63,14 +32,10 @@ static __device__ float look_back(slot *slots, unsigned tile, float total)
 static __global__ void scan_tiles(const float *in, size_t n, float *out, unsigned *started,
                                   slot *slots)
 {
-    __shared__ unsigned tile;
     __shared__ float tiles_before;
 
     // Tiles go to blocks in the order that they start, so every earlier tile is already running.
-    if (threadIdx.x == 0)
-        tile = atomicAdd(started, 1);
-    __syncthreads(); // every thread can read the tile's number
-
+    const unsigned tile = start_number(started);
     const size_t first = ((size_t)tile * blockDim.x + threadIdx.x) * PER_THREAD;
     float sums[PER_THREAD], sum = 0.0f;
     for (unsigned k = 0; k < PER_THREAD; k++) {
@@ -87,24 +52,29 @@ static __global__ void scan_tiles(const float *in, size_t n, float *out, unsigne
             out[first + k] = tiles_before + (before + sums[k]);
 }
 
-static size_t tile_count(const struct job *job)
+// The counter, and then a slot for each tile.
+static size_t slot_bytes(size_t tiles)
 {
-    return (job->n + PER_THREAD * job->block - 1) / (PER_THREAD * job->block);
+    return (1 + tiles) * sizeof(slot);
 }
 
-// The counter, and then the slots.
-static size_t scratch_bytes(const struct job *job)
+static void launch_scan(struct launch on, const float *in, size_t n, float *out)
 {
-    return (1 + tile_count(job)) * sizeof(slot);
+    const size_t tiles = divide_up(n, on.block * PER_THREAD);
+    slot *const slots = (slot *)on.scratch;
+    cudaMemsetAsync(slots, 0, slot_bytes(tiles), on.stream);
+    if (n > 0)
+        scan_tiles<<<tiles, on.block, 0, on.stream>>>(in, n, out, (unsigned *)slots, slots + 1);
 }
 
 static void run(const struct job *job)
 {
-    cudaMemsetAsync(job->scratch, 0, scratch_bytes(job));
-    if (job->n > 0)
-        scan_tiles<<<tile_count(job), job->block>>>((const float *)job->a, job->n,
-                                                    (float *)job->out, (unsigned *)job->scratch,
-                                                    (slot *)job->scratch + 1);
+    launch_scan(launch_of(job), (const float *)job->a, job->n, (float *)job->out);
+}
+
+static size_t scratch_bytes(const struct job *job)
+{
+    return slot_bytes(divide_up(job->n, job->block * PER_THREAD));
 }
 
 extern "C" const struct step THIS_STEP = {

@@ -1,17 +1,6 @@
 // Step 23's baseline: a warp for each segment, however long or short that is.
+#include "../shared/joins.cuh"
 #include "step.h"
-
-enum { WARP = 32 };
-static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
-
-// Lane 0 gets the sum over the warp.
-static __device__ float warp_sum(float value)
-{
-#pragma unroll
-    for (unsigned stride = WARP / 2; stride > 0; stride /= 2)
-        value += __shfl_down_sync(ALL_LANES, value, stride);
-    return value;
-}
 
 static __global__ void sum_segments(const float *in, const size_t *offsets, size_t segments,
                                     float *out)

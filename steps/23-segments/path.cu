@@ -2,7 +2,7 @@
 //
 // Lay all the work out along one path: a segment's elements, then a step that ends the segment,
 // then the next segment. Every thread takes the same number of steps, whatever the lengths are.
-#include "step.h"
+#include "../shared/launch.cuh"
 
 enum { SHARE = 64 }; // steps per thread
 
@@ -21,9 +21,10 @@ static __device__ size_t segments_ended(const size_t *offsets, size_t segments, 
     return low;
 }
 
-// `out` starts as zeros. Several threads may each have a part of a segment, so they add atomically.
+// Several threads may each have a part of a segment, so they add atomically. A million parts, added
+// one after another, would spoil a float, so `sums` are doubles.
 static __global__ void sum_segments(const float *in, const size_t *offsets, size_t segments,
-                                    float *out)
+                                    double *sums)
 {
     const size_t first_step = ((size_t)blockIdx.x * blockDim.x + threadIdx.x) * SHARE;
     size_t s = segments_ended(offsets, segments, first_step);
@@ -33,23 +34,42 @@ static __global__ void sum_segments(const float *in, const size_t *offsets, size
         if (i < offsets[s + 1]) {
             sum += in[i++];
         } else {
-            atomicAdd(&out[s++], sum);
+            atomicAdd(&sums[s++], (double)sum);
             sum = 0.0f;
         }
     }
     if (s < segments)
-        atomicAdd(&out[s], sum);
+        atomicAdd(&sums[s], (double)sum);
+}
+
+static __global__ void round_sums(const double *sums, size_t segments, float *out)
+{
+    const size_t s = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (s < segments)
+        out[s] = (float)sums[s];
+}
+
+static void launch_sums(struct launch on, const float *in, size_t n, const size_t *offsets,
+                        size_t segments, float *out)
+{
+    if (segments == 0)
+        return;
+    const size_t blocks = divide_up(n + segments, on.block * SHARE);
+    double *const sums = (double *)on.scratch;
+    cudaMemsetAsync(sums, 0, segments * sizeof *sums, on.stream);
+    sum_segments<<<blocks, on.block, 0, on.stream>>>(in, offsets, segments, sums);
+    round_sums<<<divide_up(segments, on.block), on.block, 0, on.stream>>>(sums, segments, out);
 }
 
 static void run(const struct job *job)
 {
-    const size_t per_block = (size_t)job->block * SHARE;
-    const size_t blocks = (job->n + job->segments + per_block - 1) / per_block;
-    if (job->segments == 0)
-        return;
-    cudaMemsetAsync(job->out, 0, job->segments * sizeof(float));
-    sum_segments<<<blocks, job->block>>>((const float *)job->a, (const size_t *)job->b,
-                                         job->segments, (float *)job->out);
+    launch_sums(launch_of(job), (const float *)job->a, job->n, (const size_t *)job->b,
+                job->segments, (float *)job->out);
+}
+
+static size_t scratch_bytes(const struct job *job)
+{
+    return job->segments * sizeof(double);
 }
 
 extern "C" const struct step THIS_STEP = {
@@ -58,5 +78,6 @@ extern "C" const struct step THIS_STEP = {
     .run = run,
     .block = 128,
     .accepts = ANY_BLOCK,
+    .scratch_bytes = scratch_bytes,
     .bits_may_vary = true,
 };

@@ -1,11 +1,12 @@
-// Step 24: a histogram of bytes. How often does each of the 256 values occur?
+// Step 24: a histogram of bytes. Read shared.cu first: it has the idea alone.
 //
-// The baseline's threads all add to the same counters in global memory, and wait for each other.
-// Here a block counts in shared memory, where each lane of a warp has a private column of counters.
-// No two lanes then want the same counter or the same bank, whatever the data are.
-#include "step.h"
+// The last trick saves clearing the output. The blocks add their counts to totals in the state, and
+// whichever adds last to a total moves it to the output.
+#include "../shared/joins.cuh"
+#include "../shared/launch.cuh"
+#include "../shared/vectors.cuh"
 
-enum { MAX_BLOCK = 1024, WARP = 32, BINS = 256 };
+enum { BINS = 256 };
 
 // Each bin has a row of WARP counters, one per lane and so one per bank. The same lane of every
 // other warp uses this counter too, so the addition must be atomic.
@@ -37,10 +38,9 @@ static __device__ unsigned sum_row(const unsigned *row)
     return sum;
 }
 
-// Bits 0 to 47 hold a bin's count so far. The bits above hold how many blocks have added to it.
+// Bits 0 to 39 hold a bin's count so far. The bits above hold how many blocks have added to it.
 typedef unsigned long long slot;
-static const slot ONE_BLOCK = 1ull << 48;
-static const size_t MAX_BLOCKS = 0xffff;
+static const slot ONE_BLOCK = 1ull << 40;
 
 // Atomics on neighbouring addresses wait for each other, so the slots lie in groups, far apart.
 enum { GROUP = 8, GROUP_STRIDE = 128 };
@@ -86,29 +86,27 @@ static __global__ void __launch_bounds__(MAX_BLOCK)
         add_to_total(totals, bin, sum_row(&counts[bin * WARP]), out);
 }
 
-// Smaller blocks spread a short input over more SMs.
-static unsigned block_size(const struct job *job)
-{
-    const unsigned half = MAX_BLOCK / 2;
-    return job->n <= (size_t)job->sms * half * 16 ? min(job->block, half) : job->block;
-}
-
 // As many blocks as the GPU can run at once, unless n needs fewer. There is always one per 2^31
 // bytes, so that no 32-bit counter overflows.
-static size_t block_count(const struct job *job)
+static size_t block_count(struct launch on, size_t n)
 {
-    const size_t per_block = (size_t)block_size(job) * 16;
-    const size_t needed = (job->n + per_block - 1) / per_block;
-    const size_t resident = (size_t)job->sms * job->blocks_per_sm;
-    return max(min(min(needed, resident), MAX_BLOCKS), (job->n >> 31) + 1);
+    const size_t needed = divide_up(n, on.block * 16);
+    return max(min(needed, resident_blocks(on, histogram, on.block)), (n >> 31) + 1);
 }
+
+static void launch_histogram(struct launch on, const unsigned char *a, size_t n, uint64_t *out)
+{
+    if (n <= (size_t)on.sms * MAX_BLOCK * 8) // smaller blocks spread a short input over more SMs
+        on.block = min(on.block, MAX_BLOCK / 2u);
+    histogram<<<block_count(on, n), on.block, 0, on.stream>>>(a, n, head_length(a, n, 256),
+                                                              (slot *)on.state, out);
+}
+
+#ifdef THIS_STEP
 
 static void run(const struct job *job)
 {
-    const unsigned char *a = (const unsigned char *)job->a;
-    const size_t head = min(-(uintptr_t)a % 256, job->n); // the bytes before a 256-byte boundary
-    histogram<<<block_count(job), block_size(job)>>>(a, job->n, head, (slot *)job->state,
-                                                     (uint64_t *)job->out);
+    launch_histogram(launch_of(job), (const unsigned char *)job->a, job->n, (uint64_t *)job->out);
 }
 
 static size_t state_bytes(const struct job *)
@@ -120,7 +118,25 @@ extern "C" const struct step THIS_STEP = {
     .title = "A histogram with private counters",
     .problem = &histogram_problem,
     .run = run,
-    .block = 1024,
+    .block = MAX_BLOCK,
     .accepts = WHOLE_WARPS,
     .state_bytes = state_bytes,
 };
+
+#else
+
+size_t reduce_histogram_bytes(size_t)
+{
+    return REDUCE_STATE_BYTES;
+}
+
+cudaError_t reduce_histogram(const unsigned char *in, size_t n, uint64_t *counts,
+                             struct reduce_workspace workspace, cudaStream_t stream)
+{
+    if (!can_map(in, n, counts, BINS) || !has_room(workspace, reduce_histogram_bytes(n)))
+        return cudaErrorInvalidValue;
+    launch_histogram(launch_in(stream, MAX_BLOCK, workspace), in, n, counts);
+    return cudaGetLastError();
+}
+
+#endif

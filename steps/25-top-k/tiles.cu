@@ -1,29 +1,17 @@
-// An aside to step 25: its idea alone. The k largest elements lie in the k tiles with the largest
-// maxima, so find those tiles first. That is the same problem again, on an input 32 times shorter.
-#include "step.h"
+// Step 25's idea alone. The k largest elements lie in the k tiles with the largest maxima, so find
+// those tiles first. That is the same problem again, on an input 32 times shorter.
+#include "../shared/entries.cuh"
+#include "../shared/joins.cuh"
+#include "../shared/launch.cuh"
 
-#include <math.h>
-
-enum { WARP = 32, TILE = WARP, MAX_K = 64 };
-static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
-
-struct element {
-    float value;
-    size_t index;
-};
-
-// Step 11's rule: ties go to the lower index, and NaN beats nothing.
-static __device__ bool beats(struct element x, struct element y)
-{
-    return x.value > y.value || (x.value == y.value && x.index < y.index);
-}
+enum { TILE = WARP, MAX_K = 64 };
 
 // Every lane gets the best of the warp's elements, none of which may be NaN.
-static __device__ struct element warp_best(struct element best)
+static __device__ struct entry warp_best(struct entry best)
 {
     for (unsigned stride = WARP / 2; stride > 0; stride /= 2) {
-        const struct element other = {__shfl_xor_sync(ALL_LANES, best.value, stride),
-                                      __shfl_xor_sync(ALL_LANES, best.index, stride)};
+        const struct entry other = {__shfl_xor_sync(ALL_LANES, best.value, stride),
+                                    __shfl_xor_sync(ALL_LANES, best.index, stride)};
         if (beats(other, best))
             best = other;
     }
@@ -34,21 +22,20 @@ static __device__ struct element warp_best(struct element best)
 static __global__ void tile_maxima(const float *x, size_t n, float *maxima)
 {
     const size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
-    float best = i < n ? x[i] : NAN;
-    for (unsigned stride = WARP / 2; stride > 0; stride /= 2)
-        best = fmaxf(best, __shfl_xor_sync(ALL_LANES, best, stride));
+    const float best = warp_max(i < n ? x[i] : NAN);
     if (i < n && i % TILE == 0)
         maxima[i / TILE] = best;
 }
 
 // One warp finds the k best elements in the k tiles that `indices` names, and writes their indices
-// there instead. If x has no more than k tiles, it reads them all.
-static __global__ void choose(const float *x, size_t n, unsigned k, size_t *indices, float *values)
+// there instead. If x has no more than MAX_K tiles, it reads them all.
+static __global__ void down(const float *x, size_t n, unsigned k, size_t *indices, float *values)
 {
-    struct element mine[MAX_K]; // this lane's element of each tile
+    struct entry mine[MAX_K]; // this lane's element of each tile
     unsigned count = 0;
-    for (unsigned place = 0; place < k; place++) {
-        const size_t tile = n <= (size_t)k * TILE ? place : indices[place];
+    const bool is_top = n <= MAX_K * TILE;
+    for (unsigned place = 0; place < (is_top ? MAX_K : k); place++) {
+        const size_t tile = is_top ? place : indices[place];
         const size_t i = tile * TILE + threadIdx.x;
         if (tile != SIZE_MAX && i < n)
             mine[count++] = {x[i], i};
@@ -56,14 +43,14 @@ static __global__ void choose(const float *x, size_t n, unsigned k, size_t *indi
     __syncwarp(); // every lane has read the indices before they are replaced
 
     for (unsigned place = 0; place < k; place++) { // an argmax for each place
-        struct element best = {-INFINITY, SIZE_MAX};
+        struct entry best = no_entry();
         unsigned at = 0;
         for (unsigned j = 0; j < count; j++)
             if (beats(mine[j], best)) {
                 best = mine[j];
                 at = j;
             }
-        const struct element winner = warp_best(best);
+        const struct entry winner = warp_best(best);
         if (winner.index != SIZE_MAX && winner.index == best.index)
             mine[at].value = NAN; // so that it does not win again
         if (threadIdx.x == 0) {
@@ -73,34 +60,31 @@ static __global__ void choose(const float *x, size_t n, unsigned k, size_t *indi
     }
 }
 
-static size_t tile_count(size_t n)
+// Leaves the k best elements of x in `indices` and `values`. k is from 1 to MAX_K.
+static void launch_top_k(struct launch on, const float *x, size_t n, unsigned k, size_t *indices,
+                         float *values)
 {
-    return (n + TILE - 1) / TILE;
-}
-
-// Leaves the k best elements of x in job->out.
-static void top_k(const struct job *job, const float *x, size_t n, float *scratch)
-{
-    const size_t tiles = tile_count(n);
-    if (tiles > job->k) {
-        tile_maxima<<<(n + job->block - 1) / job->block, job->block>>>(x, n, scratch);
-        top_k(job, scratch, tiles, scratch + tiles);
+    const size_t tiles = divide_up(n, TILE);
+    if (tiles > MAX_K) {
+        float *const maxima = (float *)on.scratch;
+        tile_maxima<<<divide_up(n, on.block), on.block, 0, on.stream>>>(x, n, maxima);
+        on.scratch = maxima + tiles;
+        launch_top_k(on, maxima, tiles, k, indices, values);
     }
-    size_t *indices = (size_t *)job->out;
-    choose<<<1, WARP>>>(x, n, job->k, indices, (float *)(indices + job->k));
+    down<<<1, WARP, 0, on.stream>>>(x, n, k, indices, values);
 }
 
 static void run(const struct job *job)
 {
-    top_k(job, (const float *)job->a, job->n, (float *)job->scratch);
+    size_t *const indices = (size_t *)job->out;
+    launch_top_k(launch_of(job), (const float *)job->a, job->n, job->k, indices,
+                 (float *)(indices + job->k));
 }
 
+// Each level is less than half as long as the one below.
 static size_t scratch_bytes(const struct job *job)
 {
-    size_t floats = 0;
-    for (size_t n = job->n; tile_count(n) > job->k; n = tile_count(n))
-        floats += tile_count(n);
-    return floats * sizeof(float);
+    return 2 * divide_up(job->n, TILE) * sizeof(float);
 }
 
 extern "C" const struct step THIS_STEP = {

@@ -1,40 +1,21 @@
 // Step 26: the same bits on any GPU, from any launch. Read passes.cu first: it has the idea alone.
 //
 // The tree is fixed first: add products 0 and 1, 2 and 3, and so on, then add those sums in pairs
-// too, up to the root. Past n, the products are 0. A thread, a warp and a block each take a whole
-// subtree. So the launch decides who does each addition, but never which additions are done.
-#include "step.h"
+// too, up to the root. The launch decides who does each addition, but never which additions are
+// done. So the last trick is free to choose the size of a tile by n.
+#include "../shared/joins.cuh"
+#include "../shared/launch.cuh"
+#include "../shared/slots.cuh"
 
 #include <math.h>
 
-enum { MAX_BLOCK = 1024, WARP = 32 };
-static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
-
-enum { LOADS = 2 };                // a thread's float4s in flight from each vector: a power of two
-enum { BATCH = LOADS * 4 * WARP }; // the elements that a warp loads at once
-enum { FEW_SLOTS = 4 };            // per thread of the collector, which waits for one at a time
-
-// Every lane gets the sum over the warp. The stride grows, so that neighbours are added first.
-static __device__ float warp_sum(float value)
+// Two answers have more than one pattern of bits. Make -0 into 0, and every NaN into the same one.
+static __device__ float canonical(float sum)
 {
-#pragma unroll
-    for (unsigned stride = 1; stride < WARP; stride *= 2)
-        value += __shfl_xor_sync(ALL_LANES, value, stride);
-    return value;
+    return isnan(sum) ? NAN : sum == 0.0f ? 0.0f : sum;
 }
 
-// Thread 0 gets the sum of the values in the warps' first lanes. Two calls need a barrier between.
-static __device__ float sum_of_warps(float value)
-{
-    __shared__ float warp_sums[MAX_BLOCK / WARP];
-    const unsigned lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
-    if (lane == 0)
-        warp_sums[warp] = value;
-    __syncthreads(); // every warp's sum is written before warp 0 reads it
-    if (warp == 0)
-        value = warp_sum(lane < blockDim.x / WARP ? warp_sums[lane] : 0.0f);
-    return value;
-}
+enum { LOADS = 2, BATCH = LOADS * 4 * WARP }; // a warp loads BATCH elements of each vector at once
 
 // Each product is rounded by itself: __fmul_rn is never fused with an addition.
 static __device__ float dot4(float4 x, float4 y)
@@ -61,15 +42,10 @@ static __device__ float batch_dot(const float *a, const float *b, size_t first, 
         const size_t i = first + 4 * (k * WARP + threadIdx.x % WARP);
         sums[k] = dot4(load4<WHOLE>(a, i, n), load4<WHOLE>(b, i, n));
     }
-    for (unsigned k = 0; k < LOADS; k++)
-        sums[k] = warp_sum(sums[k]);
-    for (unsigned stride = 1; stride < LOADS; stride *= 2)
-        for (unsigned k = 0; k < LOADS; k += 2 * stride)
-            sums[k] += sums[k + stride];
-    return sums[0];
+    return warp_sum(sums[0]) + warp_sum(sums[1]);
 }
 
-// Lane 0 gets the sum of this warp's part of a tile: up to WARP neighbouring batches.
+// Lane 0 gets the sum of its warp's batches. A tile is the subtree that one block sums.
 static __device__ float warp_dot(const float *a, const float *b, size_t n, size_t tile,
                                  unsigned batches)
 {
@@ -85,19 +61,6 @@ static __device__ float warp_dot(const float *a, const float *b, size_t n, size_
             kept = sum;
     }
     return batches > 1 ? warp_sum(kept) : kept;
-}
-
-// Step 09's slot. Bits 0 to 31 hold a partial sum, and bit 32 is the ready flag.
-typedef unsigned long long slot;
-static const slot READY = 1ull << 32;
-
-// Waits for the value, and leaves the slot 0 for the next launch.
-static __device__ float take(slot *from)
-{
-    slot taken = 0;
-    while (taken == 0)
-        taken = atomicExch(from, 0);
-    return __uint_as_float((unsigned)taken);
 }
 
 // Builds the tree from values that arrive one by one, numbered from 0. waiting[k] is a sum of 2^k
@@ -123,43 +86,21 @@ static __device__ float sum_partials(slot *partials, unsigned tiles)
         const unsigned i = threadIdx.x * per_thread + k;
         sum = add_in_order(waiting, k, i < tiles ? take(&partials[i]) : 0.0f);
     }
-    return sum_of_warps(warp_sum(sum));
+    return block_sum(sum);
 }
 
-// Two answers have more than one pattern of bits. Make -0 into 0, and every NaN into the same one.
-static inline __host__ __device__ float canonical(float sum)
-{
-    return isnan(sum) ? NAN : sum == 0.0f ? 0.0f : sum;
-}
-
-// A tile is the subtree that a block sums at one time, and it has a slot of its own. SHORT says
-// that there is one tile per block and one batch per warp, so that the compiler can remove both
-// loops.
-template <bool SHORT>
 static __global__ void __launch_bounds__(MAX_BLOCK) // few enough registers for any block
-    dot_tiles(const float *a, const float *b, size_t n, unsigned batches, unsigned tiles,
-              slot *partials, unsigned *started, float *out)
+    sum_subtrees(const float *a, const float *b, size_t n, unsigned batches, slot *slots,
+                 float *out)
 {
-    unsigned number = 0, tile = blockIdx.x;
-    if (threadIdx.x == 0 && tiles > 1)
-        number = atomicInc(started, gridDim.x - 1); // the last one wraps the counter to 0
-
-    float sum;
-    bool is_collector = false; // the block that started last
-    do {
-        sum = sum_of_warps(warp_dot(a, b, n, tile, SHORT ? 1 : batches));
-        if (tiles == 1)
-            break;
+    const bool started_last = starts_last(slots);
+    float sum = sum_of_warps(warp_dot(a, b, n, blockIdx.x, batches));
+    if (gridDim.x > 1) {
         if (threadIdx.x == 0)
-            atomicOr(&partials[tile], READY | __float_as_uint(sum));
-        is_collector = __syncthreads_or(number == gridDim.x - 1); // also between two sum_of_warps
-        tile += gridDim.x;
-    } while (!SHORT && tile < tiles);
-
-    if (tiles > 1) {
-        if (!is_collector)
+            post(&slots[1 + blockIdx.x], sum);
+        if (!__syncthreads_or(started_last)) // also the barrier between two sum_of_warps
             return;
-        sum = sum_partials(partials, tiles);
+        sum = sum_partials(slots + 1, gridDim.x);
     }
     if (threadIdx.x == 0)
         *out = canonical(sum);
@@ -167,50 +108,69 @@ static __global__ void __launch_bounds__(MAX_BLOCK) // few enough registers for 
 
 // Any tiling gives the same bits, if `block` and `batches` are powers of two. So choose a fast one.
 struct tiling {
-    unsigned block, batches; // threads per block, and batches per warp in one tile
+    unsigned block, batches; // threads per block, and batches per warp
     size_t tiles;
 };
 
-static struct tiling choose_tiling(const struct job *job)
+static struct tiling choose_tiling(struct launch on, size_t n)
 {
-    const size_t threads = max((job->n + BATCH - 1) / BATCH, (size_t)1) * WARP; // at one batch each
-    const double wanted = threads <= job->block ? threads : sqrt(job->n / 4.0); // as in step 09
-    unsigned block = WARP;
-    while (block < wanted && block < job->block)
-        block *= 2;
-
-    struct tiling tiling = {block, 1, (threads + block - 1) / block};
-    while (tiling.tiles > FEW_SLOTS * block && tiling.batches < WARP) {
-        tiling.batches *= 2;
-        tiling.tiles = (tiling.tiles + 1) / 2;
-    }
-    return tiling;
+    enum { FEW_SLOTS = 4 }; // per thread of the collector, which waits for one at a time
+    const size_t threads = max(divide_up(n, BATCH), (size_t)1) * WARP;   // at one batch each
+    const double wanted = threads <= on.block ? threads : sqrt(n / 4.0); // as in step 09
+    struct tiling t = {WARP, 1, 0};
+    while (t.block < wanted && t.block < on.block)
+        t.block *= 2;
+    while (threads > (size_t)FEW_SLOTS * t.block * t.block * t.batches && t.batches < WARP)
+        t.batches *= 2;
+    t.tiles = divide_up(threads, t.block * t.batches);
+    return t;
 }
+
+static void launch_dot(struct launch on, const float *a, const float *b, size_t n, float *out)
+{
+    const struct tiling t = choose_tiling(on, n);
+    sum_subtrees<<<t.tiles, t.block, 0, on.stream>>>(a, b, n, t.batches, (slot *)on.state, out);
+}
+
+#ifdef THIS_STEP
 
 static void run(const struct job *job)
 {
-    const struct tiling tiling = choose_tiling(job);
-    int per_sm = job->forced_blocks_per_sm;
-    if (per_sm == 0)
-        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_sm, dot_tiles<false>, tiling.block, 0);
-    const size_t blocks = min(tiling.tiles, (size_t)job->sms * per_sm);
-    const bool is_short = blocks == tiling.tiles && tiling.batches == 1;
-    const auto kernel = is_short ? dot_tiles<true> : dot_tiles<false>;
-    kernel<<<blocks, tiling.block>>>((const float *)job->a, (const float *)job->b, job->n,
-                                     tiling.batches, tiling.tiles, (slot *)job->state + 1,
-                                     (unsigned *)job->state, (float *)job->out);
+    launch_dot(launch_of(job), (const float *)job->a, (const float *)job->b, job->n,
+               (float *)job->out);
 }
 
 static size_t state_bytes(const struct job *job)
 {
-    return (1 + choose_tiling(job).tiles) * sizeof(slot);
+    return (1 + choose_tiling(launch_of(job), job->n).tiles) * sizeof(slot);
 }
 
 extern "C" const struct step THIS_STEP = {
     .title = "The same bits on any GPU",
     .problem = &same_bits_problem,
     .run = run,
-    .block = 1024,
+    .block = MAX_BLOCK,
     .accepts = POWER_OF_TWO_FROM_64,
     .state_bytes = state_bytes,
 };
+
+#else
+
+// There is room for a slot per 2^18 elements, which is the largest tile.
+size_t reduce_dot_same_bits_bytes(size_t n)
+{
+    return REDUCE_STATE_BYTES + (2 + (n >> 18)) * sizeof(slot);
+}
+
+cudaError_t reduce_dot_same_bits(const float *a, const float *b, size_t n, float *out,
+                                 struct reduce_workspace workspace, cudaStream_t stream)
+{
+    if (!can_map(a, n, out, 1) || !can_map(b, n, out, 1) ||
+        !has_room(workspace, reduce_dot_same_bits_bytes(n)))
+        return cudaErrorInvalidValue;
+    const struct launch on = launch_in(stream, MAX_BLOCK, workspace);
+    launch_dot(with_state(on, (1 + choose_tiling(on, n).tiles) * sizeof(slot)), a, b, n, out);
+    return cudaGetLastError();
+}
+
+#endif

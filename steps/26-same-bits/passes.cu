@@ -3,11 +3,10 @@
 // Add products 0 and 1, 2 and 3, and so on, then add those sums in pairs too, up to the root. A
 // block sums one whole subtree. The next launch does the same to the blocks' sums, until one is
 // left.
-#include "step.h"
+#include "../shared/joins.cuh"
+#include "../shared/launch.cuh"
 
 #include <math.h>
-
-enum { MAX_BLOCK = 1024 };
 
 // Two answers have more than one pattern of bits. Make -0 into 0, and every NaN into the same one.
 static __device__ float canonical(float sum)
@@ -30,20 +29,25 @@ static __global__ void sum_subtrees(const float *a, const float *b, size_t n, fl
         out[blockIdx.x] = canonical(sums[0]);
 }
 
-static void run(const struct job *job)
+static void launch_dot(struct launch on, const float *a, const float *b, size_t n, float *out)
 {
-    const float *a = (const float *)job->a, *b = (const float *)job->b;
-    float *sums = (float *)job->scratch;
-    size_t n = job->n;
-    while (n > job->block) {
-        const size_t blocks = (n + job->block - 1) / job->block;
-        sum_subtrees<<<blocks, job->block>>>(a, b, n, sums);
+    const size_t tile = on.block;
+    float *sums = (float *)on.scratch;
+    while (n > tile) {
+        const size_t blocks = divide_up(n, tile);
+        sum_subtrees<<<blocks, on.block, 0, on.stream>>>(a, b, n, sums);
         a = sums; // the next pass reads these sums, and writes its own after them
         b = NULL;
         n = blocks;
         sums += blocks;
     }
-    sum_subtrees<<<1, job->block>>>(a, b, n, (float *)job->out);
+    sum_subtrees<<<1, on.block, 0, on.stream>>>(a, b, n, out);
+}
+
+static void run(const struct job *job)
+{
+    launch_dot(launch_of(job), (const float *)job->a, (const float *)job->b, job->n,
+               (float *)job->out);
 }
 
 // Each pass writes at most half as many sums as it reads.

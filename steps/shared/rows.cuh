@@ -1,0 +1,91 @@
+// What the softmax and the norms share: a matrix of rows, and blocks that fit them. See step 19.
+#ifndef ROWS_CUH
+#define ROWS_CUH
+
+#include "joins.cuh"
+#include "launch.cuh"
+#include "vectors.cuh"
+
+// Row r of the input starts at in[r * in_stride], and that of the output at out[r * out_stride].
+template <class T> struct matrix {
+    const T *in;
+    size_t in_stride;
+    T *out;
+    size_t out_stride, rows, cols;
+};
+
+// One row, as an array of vectors.
+template <class V> struct row {
+    const V *in;
+    V *out;
+    size_t length;
+};
+
+// A block may take several rows: threadIdx.x counts along a row, and threadIdx.y down the rows. A
+// thread past the last row is still needed at the shuffles, so it gets an empty one.
+template <class V, class T> static __device__ row<V> own_row(matrix<T> m)
+{
+    const size_t number = (size_t)blockIdx.x * blockDim.y + threadIdx.y;
+    const size_t r = min(number, m.rows - 1);
+    return {(const V *)&m.in[r * m.in_stride], (V *)&m.out[r * m.out_stride],
+            number < m.rows ? m.cols / V::WIDTH : 0};
+}
+
+// Whether every row starts on a 16-byte boundary.
+template <class T> static bool is_aligned(matrix<T> m)
+{
+    return ((uintptr_t)m.in | (uintptr_t)m.out | (m.in_stride | m.out_stride) * sizeof(T)) % 16 ==
+           0;
+}
+
+// At least that many threads, in whole warps, but no more than on.block.
+static inline unsigned whole_warps(struct launch on, size_t threads)
+{
+    return min(divide_up(threads, WARP) * WARP, (size_t)on.block);
+}
+
+// A block for rows that want that many threads each. If a warp or a part of one will do, the block
+// takes several rows.
+static inline dim3 block_for(struct launch on, size_t threads)
+{
+    enum { SHORT_BLOCK = 128 };
+    if (threads > WARP)
+        return dim3(whole_warps(on, threads));
+    unsigned lanes = 1;
+    while (lanes < threads)
+        lanes *= 2;
+    return dim3(lanes, min(on.block, (unsigned)SHORT_BLOCK) / lanes);
+}
+
+#ifdef THIS_STEP
+static inline matrix<bf16> matrix_of(const struct job *job)
+{
+    return {(const bf16 *)job->a, job->cols, (bf16 *)job->out, job->cols, job->rows, job->cols};
+}
+#endif
+
+// The rest is for the library's functions.
+
+// The elements from the start of the first row to the end of the last.
+template <class T> static size_t span_of(matrix<T> m, size_t stride)
+{
+    const size_t before_last = element_count(m.rows - 1, stride);
+    return m.rows == 0 || m.cols == 0 ? 0 : max(before_last + m.cols, max(before_last, m.cols));
+}
+
+// The output must be the input itself, or share no element with it. It may lie between its rows.
+template <class T> static bool is_valid(matrix<T> m)
+{
+    const size_t in_span = span_of(m, m.in_stride), out_span = span_of(m, m.out_stride);
+    if (m.in_stride < m.cols || m.out_stride < m.cols || !is_array(m.in, in_span) ||
+        !is_array(m.out, out_span))
+        return false;
+    if (are_apart(m.in, in_span, m.out, out_span))
+        return true;
+    const size_t distance = m.in < m.out ? m.out - m.in : m.in - m.out;
+    const size_t gap = distance % m.in_stride;
+    return m.in_stride == m.out_stride &&
+           (distance == 0 || (gap >= m.cols && gap <= m.in_stride - m.cols));
+}
+
+#endif
