@@ -1,250 +1,197 @@
-// Step 20: RMSNorm of each row, in bf16. out[c] = in[c] / sqrt(mean of the squares + eps) * w[c].
+// Step 20: RMSNorm of each row. out[c] = in[c] / sqrt(mean of the squares + eps) * weights[c].
 //
-// The threads that add up a row's squares also scale the row. fused.cu shows that alone. Here they
-// use 16-byte loads, and keep the row in their registers. A row that does not suit the registers is
-// read again, mostly from the cache.
-#include "step.h"
+// Read fused.cu first: it has the idea alone.
+#include "../shared/rows.cuh"
 
-#include <cuda_bf16.h>
-#include <math.h>
-
-typedef __nv_bfloat16 bf16;
-
-enum { MAX_BLOCK = 1024, WARP = 32 };
-static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
-
-// Tuned on an H100. The answer is right with other values too.
-enum {
-    SHORT_BLOCK = 128,   // threads in a block that takes several rows
-    TINY_COLS = 64,      // an unaligned row is held as single elements if it is this short,
-    FEW_ELEMENTS = 8192, // or if the input has no more elements per SM than this
-    SUM_LOADS = 8,       // a thread's loads in flight, in the first pass of any_rows
-};
-
-// Every lane gets the sum over its group of `lanes` neighbouring lanes.
-static __device__ float lanes_sum(float value, unsigned lanes)
+template <class V> static __device__ float add_squares(float sum, V x)
 {
-    for (unsigned stride = 1; stride < WARP; stride *= 2) {
-        const float other = __shfl_xor_sync(ALL_LANES, value, stride);
-        value = stride < lanes ? value + other : value;
-    }
-    return value;
-}
-
-// Every thread gets the sum over its row, which has a part of a warp, a warp, or the block.
-static __device__ float row_sum(float value)
-{
-    __shared__ float warp_sums[MAX_BLOCK / WARP];
-    const unsigned lane = threadIdx.x % WARP, warps = blockDim.x / WARP;
-    value = lanes_sum(value, blockDim.x);
-    if (warps <= 1)
-        return value;
-    if (lane == 0)
-        warp_sums[threadIdx.x / WARP] = value;
-    __syncthreads(); // every warp's sum is written before any is read
-    return lanes_sum(lane < warps ? warp_sums[lane] : 0.0f, WARP);
-}
-
-// A vector is 16 bytes, or eight elements. A bf16 has the upper 16 bits of a float.
-static __device__ float element(uint4 vector, unsigned i)
-{
-    const unsigned word = i < 2 ? vector.x : i < 4 ? vector.y : i < 6 ? vector.z : vector.w;
-    return __uint_as_float(i % 2 == 0 ? word << 16 : word & 0xffff0000);
-}
-
-static __device__ unsigned round_pair(const float *x)
-{
-    const __nv_bfloat162_raw pair = __floats2bfloat162_rn(x[0], x[1]);
-    return pair.x | (unsigned)pair.y << 16;
-}
-
-// WIDTH is 8 for a whole vector, on a 16-byte boundary, or 1 for a single element.
-template <unsigned WIDTH> static __device__ uint4 load(const bf16 *in)
-{
-    return WIDTH == 8 ? *(const uint4 *)in : make_uint4(__bfloat16_as_ushort(*in), 0, 0, 0);
-}
-
-template <unsigned WIDTH> static __device__ void store(bf16 *out, const float *x)
-{
-    if (WIDTH == 8)
-        *(uint4 *)out =
-            make_uint4(round_pair(x), round_pair(x + 2), round_pair(x + 4), round_pair(x + 6));
-    else
-        *out = __float2bfloat16(*x);
-}
-
-template <unsigned WIDTH> static __device__ float sum_of_squares(uint4 x)
-{
-    float sum = 0.0f;
-    for (unsigned i = 0; i < WIDTH; i++)
-        sum += element(x, i) * element(x, i);
+    for (int i = 0; i < V::WIDTH; i++)
+        sum = fmaf(element(x, i), element(x, i), sum);
     return sum;
 }
 
-// Both products are made in float, so the result is rounded to bf16 only once.
-template <unsigned WIDTH> static __device__ void finish(bf16 *out, uint4 x, float scale, uint4 w)
+// Both products are made in float, so the result is rounded only once.
+template <class V> static __device__ void finish(V *out, V x, float scale, V weights)
 {
-    float y[WIDTH];
-    for (unsigned i = 0; i < WIDTH; i++)
-        y[i] = element(x, i) * scale * element(w, i);
-    store<WIDTH>(out, y);
+    float y[V::WIDTH];
+    for (int i = 0; i < V::WIDTH; i++)
+        y[i] = element(x, i) * scale * element(weights, i);
+    store(out, y);
 }
 
-// For rows of whole vectors, at most LOADS for each thread. threadIdx.x counts along the row, and
-// threadIdx.y down the rows.
-template <unsigned WIDTH, unsigned LOADS>
-static __global__ void __launch_bounds__(MAX_BLOCK, 1)
-    held_rows(const bf16 *in, const bf16 *weights, bf16 *out, size_t rows, unsigned cols, float eps)
+// What RMSNorm needs beside its matrix. Any of the pointers may be NULL: see reductions.h.
+template <class T> struct extras {
+    const T *weights;
+    float eps;
+    const T *residual;
+    T *sums;
+};
+
+// Loads LOADS vectors that lie blockDim.x apart, of a row that has `left` from in[0] on.
+template <int LOADS, class V>
+static __device__ void read_batch(V (&x)[LOADS], const V *in, ptrdiff_t left, float padding)
 {
-    const size_t row = (size_t)blockIdx.x * blockDim.y + threadIdx.y;
-    const unsigned end = row < rows ? cols : 0; // a lane with no row is needed at the shuffles
-    const unsigned first = threadIdx.x * WIDTH, stride = blockDim.x * WIDTH;
-    in += row * end;
-    out += row * end;
-
-    uint4 x[LOADS], w[LOADS];
-    for (unsigned k = 0; k < LOADS; k++) {
-        const unsigned col = first + k * stride;
-        x[k] = col < end ? load<WIDTH>(&in[col]) : uint4{};
-        w[k] = col < end ? load<WIDTH>(&weights[col]) : uint4{}; // on its way while we add
-    }
-    float sum = 0.0f;
-    for (unsigned k = 0; k < LOADS; k++)
-        sum += sum_of_squares<WIDTH>(x[k]);
-
-    const float scale = rsqrtf(__fdividef(row_sum(sum), cols) + eps);
-
-    for (unsigned k = 0; k < LOADS; k++)
-        if (first + k * stride < end)
-            finish<WIDTH>(&out[first + k * stride], x[k], scale, w[k]);
+    const int end = min(left, (ptrdiff_t)LOADS * blockDim.x), stride = blockDim.x;
+    for (int k = 0; k < LOADS; k++)
+        x[k] = k * stride < end ? in[k * stride] : filled<V>(padding);
 }
 
-// A row may start anywhere, so its vectors need not line up with those of the weights.
-static __device__ uint4 load_unaligned(const bf16 *in)
+// Reads the batch at r.in[i]. If there is a residual, adds that, and stores the sums too.
+template <int LOADS, class V>
+static __device__ void read_sums(V (&x)[LOADS], row<V> r, row<V> residual, ptrdiff_t i)
 {
-    if ((uintptr_t)in % 16 == 0)
-        return load<8>(in);
-    unsigned words[4];
-    for (unsigned i = 0; i < 4; i++)
-        words[i] = load<1>(&in[2 * i]).x | load<1>(&in[2 * i + 1]).x << 16;
-    return make_uint4(words[0], words[1], words[2], words[3]);
-}
-
-// For rows of any length, at any address. gridDim.y blocks share a row. Each of them adds up the
-// whole row, so that none has to wait for another, and then writes its own part.
-static __global__ void __launch_bounds__(MAX_BLOCK, 1)
-    any_rows(const bf16 *in, const bf16 *weights, bf16 *out, size_t rows, size_t cols, float eps)
-{
-    const size_t row = (size_t)blockIdx.x * blockDim.y + threadIdx.y;
-    cols = row < rows ? cols : 0;
-    in += row * cols;
-    out += row * cols;
-
-    // The vectors start at column `head`. The elements on either side of them are singles.
-    const bool same_boundaries = (uintptr_t)in % 16 == (uintptr_t)out % 16;
-    const size_t head = same_boundaries ? min(cols, (size_t)(-(uintptr_t)in % 16 / 2)) : cols;
-    const size_t vectors = (cols - head) / 8, singles = cols - 8 * vectors;
-    const uint4 *const body = (const uint4 *)&in[head];
-
-    float sum = 0.0f;
-#pragma unroll 1
-    for (size_t i = threadIdx.x; i < vectors; i += SUM_LOADS * blockDim.x) {
-        const unsigned count = min(vectors - i, (size_t)SUM_LOADS * blockDim.x);
-        uint4 x[SUM_LOADS];
-        for (unsigned k = 0; k < SUM_LOADS; k++)
-            x[k] = k * blockDim.x < count ? body[i + k * blockDim.x] : uint4{};
-        for (unsigned k = 0; k < SUM_LOADS; k++)
-            sum += sum_of_squares<8>(x[k]);
-    }
-#pragma unroll 1
-    for (size_t i = threadIdx.x; i < singles; i += blockDim.x)
-        sum += sum_of_squares<1>(load<1>(&in[i < head ? i : i + 8 * vectors]));
-
-    const float scale = rsqrtf(__fdividef(row_sum(sum), cols) + eps);
-
-    // Go backwards, because what was read last is the most likely to be in the cache.
-    const unsigned thread = blockIdx.y * blockDim.x + threadIdx.x, threads = gridDim.y * blockDim.x;
-#pragma unroll 1
-    for (size_t back = thread; back < vectors; back += 2 * threads) {
-        const bool two = back + threads < vectors;
-        const size_t i = vectors - 1 - back, next = two ? i - threads : i;
-        const uint4 x = body[i], next_x = body[next];
-        const uint4 w = load_unaligned(&weights[head + 8 * i]);
-        const uint4 next_w = load_unaligned(&weights[head + 8 * next]);
-        finish<8>(&out[head] + 8 * i, x, scale, w);
-        if (two)
-            finish<8>(&out[head] + 8 * next, next_x, scale, next_w);
-    }
-#pragma unroll 1
-    for (size_t i = thread; i < singles; i += threads) {
-        const size_t col = i < head ? i : i + 8 * vectors;
-        finish<1>(&out[col], load<1>(&in[col]), scale, load<1>(&weights[col]));
-    }
-}
-
-static size_t divide_up(size_t x, size_t y)
-{
-    return (x + y - 1) / y;
-}
-
-// A row gets whole warps, up to `block` threads. If a part of a warp will do, that is a power of
-// two, and the block takes several rows.
-static dim3 block_shape(size_t threads, unsigned block)
-{
-    if (threads > WARP && block > WARP)
-        return dim3(min(divide_up(threads, WARP) * WARP, (size_t)block));
-    unsigned lanes = 1;
-    while (lanes < threads && lanes < WARP)
-        lanes *= 2;
-    return dim3(lanes, min(block, (unsigned)SHORT_BLOCK) / lanes);
-}
-
-template <unsigned WIDTH, unsigned LOADS>
-static void launch_held(const bf16 *in, const bf16 *weights, bf16 *out, size_t rows, size_t cols,
-                        float eps, unsigned block, cudaStream_t stream)
-{
-    const dim3 shape = block_shape(divide_up(cols, WIDTH * LOADS), block);
-    held_rows<WIDTH, LOADS>
-        <<<divide_up(rows, shape.y), shape, 0, stream>>>(in, weights, out, rows, cols, eps);
-}
-
-// `block` is the most threads that a block may have. `out` must not overlap the inputs.
-static void launch_rms_norm(const bf16 *in, const bf16 *weights, bf16 *out, size_t rows,
-                            size_t cols, float eps, unsigned block, unsigned sms,
-                            cudaStream_t stream)
-{
-    if (rows == 0 || cols == 0)
+    read_batch(x, r.in + i, r.length - i, 0.0f);
+    if (residual.length == 0)
         return;
-    const bool aligned = ((uintptr_t)in | (uintptr_t)weights | (uintptr_t)out | 2 * cols) % 16 == 0;
-    const bool small = cols <= TINY_COLS || rows * cols <= (size_t)sms * FEW_ELEMENTS;
-    if (aligned && cols <= 8 * WARP)
-        return launch_held<8, 1>(in, weights, out, rows, cols, eps, block, stream);
-    if (aligned && cols <= 8 * block)
-        return launch_held<8, 2>(in, weights, out, rows, cols, eps, block, stream);
-    if (aligned && cols <= 32 * block)
-        return launch_held<8, 4>(in, weights, out, rows, cols, eps, block, stream);
-    if (small && cols > 4 * WARP && cols <= 8 * WARP) // so that one warp still holds the row
-        return launch_held<1, 8>(in, weights, out, rows, cols, eps, block, stream);
-    if (small && cols <= 4 * block)
-        return launch_held<1, 4>(in, weights, out, rows, cols, eps, block, stream);
-
-    // If the rows are few, idle SMs share them, as long as each thread has a vector to write.
-    const dim3 shape = block_shape(divide_up(cols / 8, 4), block);
-    const size_t blocks = divide_up(rows, shape.y);
-    const size_t parts = max(min(sms / blocks, cols / 8 / shape.x), (size_t)1);
-    any_rows<<<dim3(blocks, parts), shape, 0, stream>>>(in, weights, out, rows, cols, eps);
+    V y[LOADS];
+    read_batch(y, residual.in + i, r.length - i, 0.0f);
+    for (int k = 0; k < LOADS; k++, i += blockDim.x) {
+        float sums[V::WIDTH];
+        for (int e = 0; e < V::WIDTH; e++)
+            sums[e] = element(x[k], e) + element(y[k], e);
+        store(&x[k], sums);
+        if (i < r.length)
+            residual.out[i] = x[k];
+    }
 }
+
+template <int LOADS, class V>
+static __device__ void write_batch(V *out, ptrdiff_t left, V (&x)[LOADS], float scale,
+                                   V (&w)[LOADS])
+{
+    const int end = min(left, (ptrdiff_t)LOADS * blockDim.x), stride = blockDim.x;
+    for (int k = 0; k < LOADS; k++)
+        if (k * stride < end)
+            finish(&out[k * stride], x[k], scale, w[k]);
+}
+
+// A thread holds its last batch, and reads any others twice. If gridDim.y blocks share a row, each
+// adds up all of it, so that none has to wait for another. They take turns to write the batches.
+template <class V, int LOADS, int EARLY, class T>
+static __global__ void __launch_bounds__(MAX_BLOCK, 1) norm_rows(matrix<T> m, extras<T> n)
+{
+    const row<V> r = own_row<V>(m);
+    row<V> residual = {};
+    if (n.residual != NULL)
+        residual = own_row<V, T>({n.residual, m.in_stride, n.sums, m.out_stride, m.rows, m.cols});
+    const V *const weights = (const V *)n.weights;
+    const ptrdiff_t first = threadIdx.x, step = LOADS * blockDim.x;
+    const ptrdiff_t weight_count = weights != NULL ? r.length : 0;
+
+    V x[LOADS], w[LOADS];
+    float sum = 0.0f;
+    ptrdiff_t i = first;
+#pragma unroll 1
+    for (; i + step < r.length; i += step) {
+        read_sums(x, r, residual, i);
+        for (int k = 0; k < LOADS; k++)
+            sum = add_squares(sum, x[k]);
+    }
+    read_sums(x, r, residual, i);
+    if (EARLY)
+        read_batch(w, weights + i, weight_count - i, 1.0f); // on their way while we add
+    for (int k = 0; k < LOADS; k++)
+        sum = add_squares(sum, x[k]);
+    const float scale = rsqrtf(__fdividef(row_sum(sum), m.cols) + n.eps);
+
+    if (blockIdx.y == 0) {
+        if (EARLY)
+            write_batch(r.out + i, r.length - i, x, scale, w);
+        else
+            for (int k = 0, end = min(r.length - i, step); k < LOADS; k++)
+                if (k * (int)blockDim.x < end)
+                    finish(r.out + i + k * blockDim.x, x[k], scale,
+                           weights ? (weights + i)[k * blockDim.x] : filled<V>(1.0f));
+    }
+    const V *const again = n.residual != NULL ? residual.out : r.in;
+#pragma unroll 1
+    for (i -= (blockIdx.y > 0 ? blockIdx.y : gridDim.y) * step; i >= 0; i -= gridDim.y * step) {
+        read_batch(x, again + i, r.length - i, 0.0f);
+        if (EARLY) {
+            read_batch(w, weights + i, weight_count - i, 1.0f);
+            write_batch(r.out + i, r.length - i, x, scale, w);
+        } else
+            for (int k = 0; k < LOADS; k++)
+                finish(r.out + i + k * blockDim.x, x[k], scale,
+                       weights ? (weights + i)[k * blockDim.x] : filled<V>(1.0f));
+    }
+}
+
+template <class V, int LOADS, int EARLY, class T>
+static void launch_as(struct launch on, size_t threads, matrix<T> m, extras<T> n)
+{
+    const dim3 block = block_for(on, threads);
+    const size_t blocks = divide_up(m.rows, block.y);
+    const size_t batches = divide_up(m.cols, block.x * LOADS * V::WIDTH);
+    const bool may_share = m.in != m.out && n.residual == NULL;
+    const size_t sharers = may_share ? max(min(on.sms / blocks, batches), (size_t)1) : 1;
+    norm_rows<V, LOADS, EARLY><<<dim3(blocks, sharers), block, 0, on.stream>>>(m, n);
+}
+
+template <class T> static void launch_norm(struct launch on, matrix<T> m, extras<T> n)
+{
+    const uintptr_t others = (uintptr_t)n.weights | (uintptr_t)n.residual | (uintptr_t)n.sums;
+    const size_t threads = divide_up(m.cols, 4 * wide<T>::WIDTH);
+    if (m.cols % wide<T>::WIDTH != 0)
+        launch_as<narrow<T, 1>, 8, 1>(on, divide_up(m.cols, 8), m, n);
+    else if (!is_aligned(m) || others % 16 != 0)
+        launch_as<narrow<T>, 1, 1>(on, threads, m, n);
+    else
+        launch_as<wide<T>, 4, 1>(on, threads, m, n);
+}
+
+#ifdef THIS_STEP
 
 static void run(const struct job *job)
 {
-    launch_rms_norm((const bf16 *)job->a, (const bf16 *)job->b, (bf16 *)job->out, job->rows,
-                    job->cols, 1e-6f, job->block, job->sms, 0);
+    if (job->n > 0)
+        launch_norm(launch_of(job), matrix_of(job), {(const bf16 *)job->b, 1e-6f, NULL, NULL});
 }
 
 extern "C" const struct step THIS_STEP = {
     .title = "RMSNorm in one kernel",
     .problem = &rms_norm_problem,
     .run = run,
-    .block = 1024,
+    .block = MAX_BLOCK,
     .accepts = WHOLE_WARPS,
 };
+
+#else
+
+template <class T> static cudaError_t rms_norm(matrix<T> m, extras<T> n, cudaStream_t stream)
+{
+    const bool is_empty = m.rows == 0 || m.cols == 0;
+    if (!is_valid(m) || !is_parameter(n.weights, m) || !(n.eps >= 0.0f) ||
+        !is_residual(n.residual, n.sums, m) ||
+        (n.sums != NULL && !is_parameter(n.weights, with_arrays(m, m.in, n.sums))))
+        return cudaErrorInvalidValue;
+    if (!is_empty)
+        launch_norm(launch_in(stream, MAX_BLOCK), m, n);
+    return cudaGetLastError();
+}
+
+cudaError_t reduce_rms_norm_f32(const float *in, size_t in_stride, float *out, size_t out_stride,
+                                size_t rows, size_t cols, const float *weights, float eps,
+                                const float *residual, float *sums, cudaStream_t stream)
+{
+    return rms_norm<float>({in, in_stride, out, out_stride, rows, cols},
+                           {weights, eps, residual, sums}, stream);
+}
+
+cudaError_t reduce_rms_norm_f16(const __half *in, size_t in_stride, __half *out, size_t out_stride,
+                                size_t rows, size_t cols, const __half *weights, float eps,
+                                const __half *residual, __half *sums, cudaStream_t stream)
+{
+    return rms_norm<__half>({in, in_stride, out, out_stride, rows, cols},
+                            {weights, eps, residual, sums}, stream);
+}
+
+cudaError_t reduce_rms_norm_bf16(const bf16 *in, size_t in_stride, bf16 *out, size_t out_stride,
+                                 size_t rows, size_t cols, const bf16 *weights, float eps,
+                                 const bf16 *residual, bf16 *sums, cudaStream_t stream)
+{
+    return rms_norm<bf16>({in, in_stride, out, out_stride, rows, cols},
+                          {weights, eps, residual, sums}, stream);
+}
+
+#endif

@@ -1,19 +1,10 @@
 // An aside to step 20: LayerNorm. out[c] = (in[c] - mean) / sqrt(variance + eps) * w[c] + bias[c].
 //
 // One reduction finds the mean and the variance together, by Welford's method. To keep it short,
-// the kernel reads the row a second time, mostly from the cache, and takes single elements unless
-// every row starts on a 16-byte boundary.
-#include "step.h"
+// the kernel reads the row a second time, mostly from the cache.
+#include "../shared/rows.cuh"
 
-#include <cuda_bf16.h>
-#include <math.h>
-
-typedef __nv_bfloat16 bf16;
-
-enum { MAX_BLOCK = 1024, WARP = 32 };
-static const unsigned ALL_LANES = 0xffffffff; // blocks are whole warps, so every lane is there
-
-enum { SHORT_BLOCK = 128, LOADS = 4 }; // a block that takes several rows; loads per thread
+enum { LOADS = 4 }; // per thread, until a row has a whole block
 
 // Some elements: how many, their mean, and the sum of their squared distances from that mean.
 struct moments {
@@ -25,7 +16,8 @@ static __device__ moments join(moments a, moments b)
 {
     const float count = a.count + b.count, gap = b.mean - a.mean;
     const float share = __fdividef(b.count, fmaxf(count, 1.0f)); // 0 if both are empty
-    return {count, a.mean + gap * share, a.squares + b.squares + a.count * share * gap * gap};
+    return {count, fmaf(gap, share, a.mean),
+            fmaf(a.count * share * gap, gap, a.squares + b.squares)};
 }
 
 // Every lane gets the result for its group of `lanes` neighbouring lanes.
@@ -55,111 +47,113 @@ static __device__ moments row_join(moments own)
     return lanes_join(lane < warps ? of_warp[lane] : moments{}, WARP);
 }
 
-// A vector is 16 bytes, or eight elements. A bf16 has the upper 16 bits of a float.
-static __device__ float element(uint4 vector, unsigned i)
-{
-    const unsigned word = i < 2 ? vector.x : i < 4 ? vector.y : i < 6 ? vector.z : vector.w;
-    return __uint_as_float(i % 2 == 0 ? word << 16 : word & 0xffff0000);
-}
-
-static __device__ unsigned round_pair(const float *x)
-{
-    const __nv_bfloat162_raw pair = __floats2bfloat162_rn(x[0], x[1]);
-    return pair.x | (unsigned)pair.y << 16;
-}
-
-// WIDTH is 8 for a whole vector, on a 16-byte boundary, or 1 for a single element.
-template <unsigned WIDTH> static __device__ uint4 load(const bf16 *in)
-{
-    return WIDTH == 8 ? *(const uint4 *)in : make_uint4(__bfloat16_as_ushort(*in), 0, 0, 0);
-}
-
-template <unsigned WIDTH> static __device__ void store(bf16 *out, const float *x)
-{
-    if (WIDTH == 8)
-        *(uint4 *)out =
-            make_uint4(round_pair(x), round_pair(x + 2), round_pair(x + 4), round_pair(x + 6));
-    else
-        *out = __float2bfloat16(*x);
-}
-
 // These elements are in registers, so two passes over them cost no loads.
-template <unsigned WIDTH> static __device__ moments moments_of(uint4 x)
+template <class V> static __device__ moments moments_of(V x)
 {
-    moments own = {WIDTH, 0.0f, 0.0f};
-    for (unsigned i = 0; i < WIDTH; i++)
-        own.mean += element(x, i) / WIDTH;
-    for (unsigned i = 0; i < WIDTH; i++)
-        own.squares += (element(x, i) - own.mean) * (element(x, i) - own.mean);
+    moments own = {V::WIDTH, 0.0f, 0.0f};
+    for (int i = 0; i < V::WIDTH; i++)
+        own.mean = fmaf(element(x, i), 1.0f / V::WIDTH, own.mean);
+    for (int i = 0; i < V::WIDTH; i++)
+        own.squares = fmaf(element(x, i) - own.mean, element(x, i) - own.mean, own.squares);
     return own;
 }
 
-// threadIdx.x counts along the row, and threadIdx.y down the rows.
-template <unsigned WIDTH>
+template <class V, class T>
 static __global__ void __launch_bounds__(MAX_BLOCK)
-    norm_rows(const bf16 *in, const bf16 *weights, const bf16 *biases, bf16 *out, size_t rows,
-              size_t cols, float eps)
+    norm_rows(matrix<T> m, const V *weights, const V *biases, float eps)
 {
-    const size_t row = (size_t)blockIdx.x * blockDim.y + threadIdx.y;
-    cols = row < rows ? cols : 0; // a lane with no row is still needed at the shuffles
-    in += row * cols;
-    out += row * cols;
-
+    const row<V> r = own_row<V>(m);
     moments all = {};
 #pragma unroll 1
-    for (size_t col = threadIdx.x * WIDTH; col < cols; col += blockDim.x * WIDTH)
-        all = join(all, moments_of<WIDTH>(load<WIDTH>(&in[col])));
+    for (ptrdiff_t i = threadIdx.x; i < r.length; i += blockDim.x)
+        all = join(all, moments_of(r.in[i]));
     all = row_join(all);
     const float scale = rsqrtf(__fdividef(all.squares, all.count) + eps);
 
 #pragma unroll 1
-    for (size_t col = threadIdx.x * WIDTH; col < cols; col += blockDim.x * WIDTH) {
-        const uint4 x = load<WIDTH>(&in[col]);
-        const uint4 w = load<WIDTH>(&weights[col]), bias = load<WIDTH>(&biases[col]);
-        float y[WIDTH];
-        for (unsigned i = 0; i < WIDTH; i++)
-            y[i] = (element(x, i) - all.mean) * scale * element(w, i) + element(bias, i);
-        store<WIDTH>(&out[col], y);
+    for (ptrdiff_t i = threadIdx.x; i < r.length; i += blockDim.x) {
+        const V x = r.in[i], w = weights != NULL ? weights[i] : filled<V>(1.0f);
+        const V bias = biases != NULL ? biases[i] : filled<V>(0.0f);
+        float y[V::WIDTH];
+        for (int k = 0; k < V::WIDTH; k++)
+            y[k] = fmaf((element(x, k) - all.mean) * scale, element(w, k), element(bias, k));
+        store(&r.out[i], y);
     }
 }
 
-static size_t divide_up(size_t x, size_t y)
+template <class V, class T>
+static void launch_as(struct launch on, matrix<T> m, const T *weights, const T *biases, float eps)
 {
-    return (x + y - 1) / y;
+    const dim3 block = block_for(on, divide_up(m.cols, LOADS * V::WIDTH));
+    norm_rows<<<divide_up(m.rows, block.y), block, 0, on.stream>>>(m, (const V *)weights,
+                                                                   (const V *)biases, eps);
 }
 
-// A row gets whole warps, up to `block` threads. If a part of a warp will do, that is a power of
-// two, and the block takes several rows.
-static dim3 block_shape(size_t threads, unsigned block)
+// Only the length of the rows chooses the order of the additions, as in step 19.
+template <class T>
+static void launch_norm(struct launch on, matrix<T> m, const T *weights, const T *biases, float eps)
 {
-    if (threads > WARP && block > WARP)
-        return dim3(min(divide_up(threads, WARP) * WARP, (size_t)block));
-    unsigned lanes = 1;
-    while (lanes < threads && lanes < WARP)
-        lanes *= 2;
-    return dim3(lanes, min(block, (unsigned)SHORT_BLOCK) / lanes);
+    if (m.cols % wide<T>::WIDTH != 0)
+        launch_as<narrow<T, 1>>(on, m, weights, biases, eps);
+    else if (!is_aligned(m) || ((uintptr_t)weights | (uintptr_t)biases) % 16 != 0)
+        launch_as<narrow<T>>(on, m, weights, biases, eps);
+    else
+        launch_as<wide<T>>(on, m, weights, biases, eps);
 }
+
+#ifdef THIS_STEP
 
 static void run(const struct job *job)
 {
-    const bf16 *const in = (const bf16 *)job->a, *const weights = (const bf16 *)job->b;
-    bf16 *const out = (bf16 *)job->out;
-    const size_t rows = job->rows, cols = job->cols;
-    if (job->n == 0)
-        return;
-    const bool aligned = ((uintptr_t)in | (uintptr_t)weights | (uintptr_t)out | 2 * cols) % 16 == 0;
-    const dim3 shape = block_shape(divide_up(aligned ? cols / 8 : cols, LOADS), job->block);
-    const size_t blocks = divide_up(rows, shape.y);
-    if (aligned)
-        norm_rows<8><<<blocks, shape>>>(in, weights, weights + cols, out, rows, cols, 1e-6f);
-    else
-        norm_rows<1><<<blocks, shape>>>(in, weights, weights + cols, out, rows, cols, 1e-6f);
+    const bf16 *const weights = (const bf16 *)job->b;
+    if (job->n > 0)
+        launch_norm(launch_of(job), matrix_of(job), weights, weights + job->cols, 1e-6f);
 }
 
 extern "C" const struct step THIS_STEP = {
     .title = "LayerNorm by Welford's method",
     .problem = &layer_norm_problem,
     .run = run,
-    .block = 1024,
+    .block = MAX_BLOCK,
     .accepts = WHOLE_WARPS,
 };
+
+#else
+
+template <class T>
+static cudaError_t layer_norm(matrix<T> m, const T *weights, const T *biases, float eps,
+                              cudaStream_t stream)
+{
+    if (!is_valid(m) || !is_parameter(weights, m) || !is_parameter(biases, m) || !(eps >= 0.0f))
+        return cudaErrorInvalidValue;
+    if (m.rows > 0 && m.cols > 0)
+        launch_norm(launch_in(stream, MAX_BLOCK), m, weights, biases, eps);
+    return cudaGetLastError();
+}
+
+cudaError_t reduce_layer_norm_f32(const float *in, size_t in_stride, float *out, size_t out_stride,
+                                  size_t rows, size_t cols, const float *weights,
+                                  const float *biases, float eps, cudaStream_t stream)
+{
+    return layer_norm<float>({in, in_stride, out, out_stride, rows, cols}, weights, biases, eps,
+                             stream);
+}
+
+cudaError_t reduce_layer_norm_f16(const __half *in, size_t in_stride, __half *out,
+                                  size_t out_stride, size_t rows, size_t cols,
+                                  const __half *weights, const __half *biases, float eps,
+                                  cudaStream_t stream)
+{
+    return layer_norm<__half>({in, in_stride, out, out_stride, rows, cols}, weights, biases, eps,
+                              stream);
+}
+
+cudaError_t reduce_layer_norm_bf16(const bf16 *in, size_t in_stride, bf16 *out, size_t out_stride,
+                                   size_t rows, size_t cols, const bf16 *weights,
+                                   const bf16 *biases, float eps, cudaStream_t stream)
+{
+    return layer_norm<bf16>({in, in_stride, out, out_stride, rows, cols}, weights, biases, eps,
+                            stream);
+}
+
+#endif

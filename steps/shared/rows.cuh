@@ -18,7 +18,7 @@ template <class T> struct matrix {
 template <class V> struct row {
     const V *in;
     V *out;
-    size_t length;
+    ptrdiff_t length;
 };
 
 // A block may take several rows: threadIdx.x counts along a row, and threadIdx.y down the rows. A
@@ -28,7 +28,7 @@ template <class V, class T> static __device__ row<V> own_row(matrix<T> m)
     const size_t number = (size_t)blockIdx.x * blockDim.y + threadIdx.y;
     const size_t r = min(number, m.rows - 1);
     return {(const V *)&m.in[r * m.in_stride], (V *)&m.out[r * m.out_stride],
-            number < m.rows ? m.cols / V::WIDTH : 0};
+            number < m.rows ? (ptrdiff_t)(m.cols / V::WIDTH) : 0};
 }
 
 // Whether every row starts on a 16-byte boundary.
@@ -86,6 +86,28 @@ template <class T> static bool is_valid(matrix<T> m)
     const size_t gap = distance % m.in_stride;
     return m.in_stride == m.out_stride &&
            (distance == 0 || (gap >= m.cols && gap <= m.in_stride - m.cols));
+}
+
+// The same shape and strides, with other arrays.
+template <class T> static matrix<T> with_arrays(matrix<T> m, const T *in, T *out)
+{
+    return {in, m.in_stride, out, m.out_stride, m.rows, m.cols};
+}
+
+// Weights or biases: NULL, or one per column, apart from the output.
+template <class T> static bool is_parameter(const T *x, matrix<T> m)
+{
+    return x == NULL || can_map(x, m.cols, m.out, span_of(m, m.out_stride));
+}
+
+// Both are NULL, or each output suits each input, and the two outputs share no element.
+template <class T> static bool is_residual(const T *residual, T *sums, matrix<T> m)
+{
+    if (residual == NULL && sums == NULL)
+        return true;
+    const matrix<T> outputs = {sums, m.out_stride, m.out, m.out_stride, m.rows, m.cols};
+    return is_valid(with_arrays(m, residual, sums)) && is_valid(with_arrays(m, residual, m.out)) &&
+           is_valid(with_arrays(m, m.in, sums)) && is_valid(outputs) && sums != m.out;
 }
 
 #endif
