@@ -57,10 +57,6 @@ struct step {
 
     bool needs_clusters; // it needs sm_90 or later; elsewhere its baseline runs in its place
 
-    // Only for a library that wants its input, or gives its answer, in another form. Neither is
-    // timed. `prepare` fills the scratch, once for each input, and `unpack` follows every `run`.
-    void (*prepare)(const struct job *job), (*unpack)(const struct job *job);
-
     // For a baseline or a library that promises less than its problem asks for. Its answer is read
     // as this other problem says, and is allowed that one's error.
     const struct problem *judged_as;

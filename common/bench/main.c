@@ -16,7 +16,7 @@ static struct roster all_problems(void)
     for (size_t i = 0; i < steps.count; i++) {
         const struct step *const step = steps.list[i].step;
         if (find(&problems, step->problem->name).step == NULL)
-            problems.list[problems.count++] = (struct contender){step->problem->name, step};
+            add_contender(&problems, (struct contender){step->problem->name, step, NULL});
     }
     return problems;
 }

@@ -48,7 +48,7 @@ void add_contender(struct roster *roster, struct contender contender)
 
 static void add(struct roster *roster, const char *name, const struct step *step)
 {
-    add_contender(roster, (struct contender){name, step});
+    add_contender(roster, (struct contender){name, step, NULL});
 }
 
 struct roster all_steps(void)
@@ -65,15 +65,6 @@ bool is_aside(const struct contender *contender)
     return program->step != NULL && strcmp(program->name, program->kernel) != 0;
 }
 
-bool is_peer(const struct contender *contender)
-{
-    for (const struct peer *const *library = libraries; *library != NULL; library++)
-        for (const struct peer *peer = *library; peer->name != NULL; peer++)
-            if (&peer->step == contender->step)
-                return true;
-    return false;
-}
-
 int cccl_version(void)
 {
     for (const struct peer *const *library = libraries; *library != NULL; library++)
@@ -87,7 +78,7 @@ void add_peers_and_floor(struct roster *roster, const struct problem *problem)
     for (const struct peer *const *library = libraries; *library != NULL; library++)
         for (const struct peer *peer = *library; peer->name != NULL; peer++)
             if (peer->step.problem == problem)
-                add(roster, peer->name, &peer->step);
+                add_contender(roster, (struct contender){peer->name, &peer->step, peer});
     add_contender(roster, FLOOR);
 }
 
@@ -124,5 +115,5 @@ struct contender find(const struct roster *roster, const char *name)
     for (size_t i = 0; i < roster->count; i++)
         if (strcmp(roster->list[i].name, name) == 0)
             return roster->list[i];
-    return (struct contender){name, NULL};
+    return (struct contender){.name = name};
 }

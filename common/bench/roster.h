@@ -23,9 +23,6 @@ struct roster contenders_for(const struct problem *problem);
 // A variant that a chapter shows beside its step. It keeps the name of its program.
 bool is_aside(const struct contender *contender);
 
-// One way to call a library. Several may share a name: the fastest then stands for them all.
-bool is_peer(const struct contender *contender);
-
 // As CUB_VERSION gives it, such as 300500 for 3.5.0. It is 0 if CUB was left out.
 int cccl_version(void);
 

@@ -46,7 +46,7 @@ static bool has_faster_call(const struct comparison *compared, const struct entr
 {
     for (const struct entry *other = compared->entries; other < compared->entries + compared->count;
          other++)
-        if (is_peer(&other->contender) &&
+        if (other->contender.peer != NULL &&
             strcmp(other->contender.name, entry->contender.name) == 0 &&
             (other->median_us < entry->median_us ||
              (other->median_us == entry->median_us && other < entry)))
@@ -115,27 +115,24 @@ void time_problem(const struct bench *bench, const struct problem *problem)
         time_comparison(bench, &compared, problem->benched, "");
 }
 
-// The steps that are compared with a library on any shape. A baseline could take seconds on some.
+// Only the steps that the problem names: a baseline could take seconds on some shapes.
 void time_random_shapes(const struct bench *bench, const struct problem *problem)
 {
-    static const char *const names[] = {"step09", "step12", "step14", "step16", "step18",
-                                        "step22", "step23", "step24", "step25", "step26"};
     const struct roster steps = all_steps();
-    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
-        struct roster roster = {{find(&steps, names[i])}, 1};
-        if (roster.list[0].step == NULL || roster.list[0].step->problem != problem)
-            continue;
-        const struct contender by_row = find(&steps, "step22-rows"); // mends step 16's losses
-        if (by_row.step != NULL && by_row.step->problem == problem)
-            add_contender(&roster, by_row);
-        add_peers_and_floor(&roster, problem);
-        const struct comparison compared = comparison_of(problem, &roster);
-        struct shapes shapes = random_shapes(bench->shape_seed, problem->matrix);
-        for (size_t s = 0; s < RANDOM_SHAPES; s++) // the kinds of data take turns
-            shapes.list[s].data = problem->benched.list[s % problem->benched.count].data;
-        time_comparison(bench, &compared, (struct trials)TRIALS(shapes.list), "-random");
-        return; // a problem has one such file, even if a user's step with another number solves it
+    struct roster roster = {.count = 0};
+    for (size_t i = 0; i < COUNT(problem->on_random_shapes) && problem->on_random_shapes[i]; i++) {
+        const struct contender named = find(&steps, problem->on_random_shapes[i]);
+        if (named.step != NULL && named.step->problem == problem)
+            add_contender(&roster, named);
     }
+    if (roster.count == 0)
+        return;
+    add_peers_and_floor(&roster, problem);
+    struct shapes shapes = random_shapes(bench->shape_seed, problem->matrix);
+    for (size_t s = 0; s < RANDOM_SHAPES; s++) // the kinds of data take turns
+        shapes.list[s].data = problem->benched.list[s % problem->benched.count].data;
+    const struct comparison compared = comparison_of(problem, &roster);
+    time_comparison(bench, &compared, (struct trials)TRIALS(shapes.list), "-random");
 }
 
 // Step 05 at each block size with a full grid, and at its own block size with other grids.
@@ -155,7 +152,7 @@ void time_grids(const struct bench *bench)
     time_comparison(bench, &compared, (struct trials)TRIALS(sizes), "-block");
 
     compared.count = 0;
-    for (size_t i = 0; i < sizeof blocks_per_sm / sizeof blocks_per_sm[0]; i++)
+    for (size_t i = 0; i < COUNT(blocks_per_sm); i++)
         add_entry(&compared, step05, (struct trial){.blocks_per_sm = blocks_per_sm[i]});
     time_comparison(bench, &compared, (struct trials)TRIALS(sizes), "-grid");
 }

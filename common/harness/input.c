@@ -20,13 +20,10 @@ struct input input_make(const struct problem *problem, const struct trial *trial
     with_data.data = problem->data[data];
     const struct layout layout = layout_of(problem, &with_data);
     const struct sample host = {
-        .rows = trial->rows,
-        .cols = trial->cols,
+        .shape = shape_of(problem, &with_data),
         .data = data,
         .a = host_alloc(layout.a * problem->element),
         .b = host_alloc(layout.b * element_of_b(problem)),
-        .k = k_of(problem, trial),
-        .segments = segments_of(problem, &with_data),
     };
 
     struct random random = random_for_shape(seed, trial->rows, trial->cols);

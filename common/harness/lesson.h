@@ -11,6 +11,7 @@
 struct contender {
     const char *name; // as tables and CSVs show it
     const struct step *step;
+    const struct peer *peer; // NULL unless it is a library call
 };
 
 struct lesson {

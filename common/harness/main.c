@@ -5,12 +5,12 @@ extern const struct step THIS_STEP;
 
 #ifdef RIVAL
 extern const struct step RIVAL;
-static const struct contender rival = {RIVAL_NAME, &RIVAL};
+static const struct contender rival = {RIVAL_NAME, &RIVAL, NULL};
 #else
-static const struct contender rival = {"", NULL};
+static const struct contender rival = {.name = ""};
 #endif
 
 int main(int argc, char **argv)
 {
-    return (int)run_lesson((struct contender){THIS_NAME, &THIS_STEP}, rival, argc, argv);
+    return (int)run_lesson((struct contender){THIS_NAME, &THIS_STEP, NULL}, rival, argc, argv);
 }

@@ -8,8 +8,6 @@
 #include <assert.h>
 #include <err.h>
 
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
-
 // A device that watches every access is slow, so it leaves larger trials to an explicit size.
 static const size_t MAX_SIMULATED = 1 << 16, MAX_SANITIZED = 1 << 20;
 

@@ -31,13 +31,26 @@ struct layout {
     size_t answers; // the numbers that out holds
 };
 
+// The sizes of one call. A problem that needs another adds it here, and to struct job.
+#define SHAPE_FIELDS                                                                               \
+    size_t rows, cols;                                                                             \
+    unsigned k;                                                                                    \
+    size_t segments
+
+struct shape {
+    SHAPE_FIELDS;
+};
+
 // The inputs, on the host.
 struct sample {
-    size_t rows, cols;
+    union { // sample->cols is sample->shape.cols
+        struct shape shape;
+        struct {
+            SHAPE_FIELDS;
+        };
+    };
     unsigned data; // which of the problem's kinds of data
     void *a, *b;
-    unsigned k;      // as in the job
-    size_t segments; // the same
 };
 
 // One number of the right answer.
@@ -72,15 +85,16 @@ struct problem {
     bool shows_errors; // the lesson is accuracy: print each contender's error
     bool shows_bits;   // the lesson is that they stay the same: print them for several launches
 
-    struct trials checked;  // beyond those that every problem gets (plan.c)
-    struct trials shown;    // what a step times by default
-    struct trial simulated; // what it counts by default in the simulator
-    struct trials benched;  // what `make bench` times
+    struct trials checked;           // beyond those that every problem gets (plan.c)
+    struct trials shown;             // what a step times by default
+    struct trial simulated;          // what it counts by default in the simulator
+    struct trials benched;           // what `make bench` times
+    const char *on_random_shapes[2]; // the programs that it also times on random shapes
 
-    // Where the shape alone does not give the number of answers. `layout` then gets k, or the
-    // number of segments, in place of `rows`.
+    // For a problem with more sizes than rows and cols. It has `layout_for` in place of `layout`.
     unsigned usual_k, max_k;
     size_t (*segments)(size_t n, unsigned data);
+    struct layout (*layout_for)(const struct shape *shape);
     double (*answer_for_k)(const void *out, size_t i, unsigned k); // in place of `answer`
 
     size_t element_b; // bytes in an element of b, if that is not `element`

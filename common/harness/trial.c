@@ -2,7 +2,9 @@
 #include "trial.h"
 
 #include "device.h"
+#include "status.h"
 
+#include <err.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -85,23 +87,23 @@ unsigned data_of(const struct problem *problem, const struct trial *trial)
     return data;
 }
 
-unsigned k_of(const struct problem *problem, const struct trial *trial)
+struct shape shape_of(const struct problem *problem, const struct trial *trial)
 {
-    return either(trial->k, problem->usual_k);
-}
-
-size_t segments_of(const struct problem *problem, const struct trial *trial)
-{
-    return problem->segments != NULL ? problem->segments(trial->cols, data_of(problem, trial)) : 0;
+    struct shape shape = {trial->rows, trial->cols, .k = either(trial->k, problem->usual_k)};
+    if (problem->segments != NULL)
+        shape.segments = problem->segments(trial->cols, data_of(problem, trial));
+    return shape;
 }
 
 struct layout layout_of(const struct problem *problem, const struct trial *trial)
 {
-    if (problem->max_k != 0)
-        return problem->layout(k_of(problem, trial), trial->cols);
-    if (problem->segments != NULL)
-        return problem->layout(segments_of(problem, trial), trial->cols);
-    return problem->layout(trial->rows, trial->cols);
+    const struct shape shape = shape_of(problem, trial);
+    if (problem->layout_for != NULL)
+        return problem->layout_for(&shape);
+    if (problem->max_k != 0 || problem->segments != NULL)
+        errx(CANNOT_RUN, "the problem '%s' has a k or segments, so it needs .layout_for",
+             problem->name);
+    return problem->layout(shape.rows, shape.cols);
 }
 
 size_t element_of_b(const struct problem *problem)
@@ -121,16 +123,17 @@ struct job job_for(const struct step *step, const struct trial *trial)
     const unsigned block = usable ? trial->block : step->block;
     const unsigned fit = device.threads_per_sm / ((block + WARP - 1) / WARP * WARP);
     const unsigned resident = fit < device.blocks_per_sm ? fit : device.blocks_per_sm;
+    const struct shape shape = shape_of(step->problem, trial);
     return (struct job){
-        .rows = trial->rows,
-        .cols = trial->cols,
-        .n = trial->rows * trial->cols,
+        .rows = shape.rows,
+        .cols = shape.cols,
+        .n = shape.rows * shape.cols,
         .block = block,
         .sms = either(trial->sms, device.sms),
         .blocks_per_sm = either(trial->blocks_per_sm, resident),
         .forced_blocks_per_sm = trial->blocks_per_sm,
-        .k = k_of(step->problem, trial),
-        .segments = segments_of(step->problem, trial),
+        .k = shape.k,
+        .segments = shape.segments,
     };
 }
 

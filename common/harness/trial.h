@@ -5,6 +5,8 @@
 #include "number.h"
 #include "options.h"
 
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
 enum { WARP = 32, MAX_BLOCK = 1024 };
 
 bool accepts_block(const struct step *step, unsigned block);
@@ -18,10 +20,7 @@ struct trial launched_as(struct trial trial, const struct trial *launch);
 unsigned data_count(const struct problem *problem);
 unsigned data_of(const struct problem *problem, const struct trial *trial);
 
-// 0 for a problem that has no k, or no segments.
-unsigned k_of(const struct problem *problem, const struct trial *trial);
-size_t segments_of(const struct problem *problem, const struct trial *trial);
-
+struct shape shape_of(const struct problem *problem, const struct trial *trial);
 struct layout layout_of(const struct problem *problem, const struct trial *trial);
 size_t element_of_b(const struct problem *problem);
 size_t input_bytes(const struct problem *problem, const struct trial *trial);

@@ -149,17 +149,17 @@ static cudaError_t channels(const struct job *job, void *scratch, size_t &bytes)
 }
 
 extern "C" const struct peer cub_peers[] = {
-    PEER("cub", dot_problem, dot_floats<in_order>, REPEATABLE),
-    PEER("cub", dot_problem, dot_float4s<in_order>, REPEATABLE),
+    peer_of<dot_floats<in_order>>("cub", &dot_problem, REPEATABLE),
+    peer_of<dot_float4s<in_order>>("cub", &dot_problem, REPEATABLE),
 #if CUB_VERSION >= 300200
-    PEER("cub-atomic", dot_problem, dot_floats<with_atomics>, BITS_MAY_VARY),
-    PEER("cub-atomic", dot_problem, dot_float4s<with_atomics>, BITS_MAY_VARY),
-    JUDGED_PEER("cub", same_bits_problem, dot_floats<on_any_gpu>, REPEATABLE, &dot_problem),
-    JUDGED_PEER("cub", same_bits_problem, dot_float4s<on_any_gpu>, REPEATABLE, &dot_problem),
+    peer_of<dot_floats<with_atomics>>("cub-atomic", &dot_problem, BITS_MAY_VARY),
+    peer_of<dot_float4s<with_atomics>>("cub-atomic", &dot_problem, BITS_MAY_VARY),
+    peer_of<dot_floats<on_any_gpu>>("cub", &same_bits_problem, REPEATABLE, &dot_problem),
+    peer_of<dot_float4s<on_any_gpu>>("cub", &same_bits_problem, REPEATABLE, &dot_problem),
 #endif
 #if CUB_VERSION >= 200800
-    PEER("cub", argmax_problem, argmax, REPEATABLE),
+    peer_of<argmax>("cub", &argmax_problem, REPEATABLE),
 #endif
-    PEER("cub", channels_problem, channels, REPEATABLE),
+    peer_of<channels>("cub", &channels_problem, REPEATABLE),
     {},
 };

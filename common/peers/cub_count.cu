@@ -105,18 +105,20 @@ static void unpack_winners(const struct job *job)
 }
 #endif
 
-static struct peer unpacked_by(void (*unpack)(const struct job *), struct peer peer)
+static void no_preparation(const struct job *)
 {
-    peer.step.unpack = unpack;
-    return peer;
+}
+
+template <cub_call call, stage unpack>
+static struct peer unpacked(const struct problem *problem, repeatability bits)
+{
+    return in_stages<no_preparation, run<call>, unpack>(peer_of<call>("cub", problem, bits));
 }
 
 extern "C" const struct peer cub_count_peers[] = {
-    unpacked_by(unpack_counts,
-                PEER("cub", histogram_problem, (into_scratch<counts, histogram>), REPEATABLE)),
+    unpacked<into_scratch<counts, histogram>, unpack_counts>(&histogram_problem, REPEATABLE),
 #if CUB_VERSION >= 300500
-    unpacked_by(unpack_winners,
-                PEER("cub", top_k_problem, (into_scratch<winners, top_k>), BITS_MAY_VARY)),
+    unpacked<into_scratch<winners, top_k>, unpack_winners>(&top_k_problem, BITS_MAY_VARY),
 #endif
     {},
 };

@@ -33,22 +33,34 @@ template <cub_call call> static void run(const struct job *job)
     MUST(call(job, job->scratch, bytes));
 }
 
-// The block size only sets the tolerance: CUB chooses its own launch.
-#define JUDGED_PEER(name, problem_, call, varies, judged_as_)                                      \
-    {                                                                                              \
-        (name),                                                                                    \
-            {.title = "CUB",                                                                       \
-             .problem = &(problem_),                                                               \
-             .run = run<call>,                                                                     \
-             .block = 256,                                                                         \
-             .accepts = FIXED_BLOCK,                                                               \
-             .scratch_bytes = scratch_bytes<call>,                                                 \
-             .bits_may_vary = (varies),                                                            \
-             .judged_as = (judged_as_)},                                                           \
-            CUB_VERSION                                                                            \
-    }
-#define PEER(name, problem_, call, varies) JUDGED_PEER(name, problem_, call, varies, NULL)
+enum repeatability { REPEATABLE, BITS_MAY_VARY };
 
-enum { REPEATABLE, BITS_MAY_VARY };
+// The block size only sets the tolerance: CUB chooses its own launch.
+template <cub_call call>
+static struct peer peer_of(const char *name, const struct problem *problem, repeatability bits,
+                           const struct problem *judged_as = NULL)
+{
+    return {name,
+            {.title = "CUB",
+             .problem = problem,
+             .run = run<call>,
+             .block = 256,
+             .accepts = FIXED_BLOCK,
+             .scratch_bytes = scratch_bytes<call>,
+             .bits_may_vary = bits == BITS_MAY_VARY,
+             .judged_as = judged_as},
+            CUB_VERSION};
+}
+
+typedef void stage(const struct job *job);
+
+template <stage prepare, stage call, stage unpack> static struct peer in_stages(struct peer peer)
+{
+    peer.step.run = [](const struct job *job) { prepare(job), call(job), unpack(job); };
+    peer.prepare = prepare;
+    peer.call = call;
+    peer.unpack = unpack;
+    return peer;
+}
 
 #endif

@@ -52,10 +52,10 @@ static cudaError_t segmented_scan(const struct job *job, void *scratch, size_t &
 #endif
 
 extern "C" const struct peer cub_scan_peers[] = {
-    PEER("cub", scan_problem, scan, BITS_MAY_VARY),
-    PEER("cub", row_scan_problem, row_scan, BITS_MAY_VARY),
+    peer_of<scan>("cub", &scan_problem, BITS_MAY_VARY),
+    peer_of<row_scan>("cub", &row_scan_problem, BITS_MAY_VARY),
 #ifdef HAS_SEGMENTED_SCAN
-    PEER("cub-segmented", row_scan_problem, segmented_scan, BITS_MAY_VARY),
+    peer_of<segmented_scan>("cub-segmented", &row_scan_problem, BITS_MAY_VARY),
 #endif
     {},
 };

@@ -131,27 +131,17 @@ template <typename Key> static void unpack(const struct job *job)
                                                  in.sums, (float *)job->out);
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): Key is a type
-#define BY_KEY(Key)                                                                                \
-    {                                                                                              \
-        "cub-by-key",                                                                              \
-            {.title = "CUB",                                                                       \
-             .problem = &segments_problem,                                                         \
-             .run = run_by_key<Key, sum_runs<Key>>,                                                \
-             .block = 256,                                                                         \
-             .accepts = FIXED_BLOCK,                                                               \
-             .scratch_bytes = by_key_bytes<Key>,                                                   \
-             .bits_may_vary = true,                                                                \
-             .prepare = prepare<Key>,                                                              \
-             .unpack = unpack<Key>},                                                               \
-            CUB_VERSION                                                                            \
-    }
-// NOLINTEND(bugprone-macro-parentheses)
+template <typename Key> static struct peer keyed_peer(void)
+{
+    struct peer peer = peer_of<sum_runs<Key>>("cub-by-key", &segments_problem, BITS_MAY_VARY);
+    peer.step.scratch_bytes = by_key_bytes<Key>;
+    return in_stages<prepare<Key>, run_by_key<Key, sum_runs<Key>>, unpack<Key>>(peer);
+}
 
 extern "C" const struct peer cub_segments_peers[] = {
-    PEER("cub-segmented", segments_problem, with_size_t, REPEATABLE),
-    PEER("cub-segmented", segments_problem, with_int, REPEATABLE),
-    BY_KEY(int),
-    BY_KEY(unsigned char),
+    peer_of<with_size_t>("cub-segmented", &segments_problem, REPEATABLE),
+    peer_of<with_int>("cub-segmented", &segments_problem, REPEATABLE),
+    keyed_peer<int>(),
+    keyed_peer<unsigned char>(),
     {},
 };

@@ -79,21 +79,24 @@ static void columns(const struct job *job)
 }
 
 // The block size only sets the tolerance. cuBLAS does not say how long its chains of additions are.
-#define PEER(problem_, run_, judged_as_)                                                           \
-    {                                                                                              \
-        "cublas",                                                                                  \
-        {                                                                                          \
-            .title = "cuBLAS", .problem = &(problem_), .run = (run_), .block = 256,                \
-            .accepts = FIXED_BLOCK, .judged_as = (judged_as_)                                      \
-        }                                                                                          \
-    }
+static struct peer peer_of(const struct problem *problem, void (*run)(const struct job *),
+                           const struct problem *judged_as = NULL)
+{
+    return {"cublas",
+            {.title = "cuBLAS",
+             .problem = problem,
+             .run = run,
+             .block = 256,
+             .accepts = FIXED_BLOCK,
+             .judged_as = judged_as}};
+}
 
 extern "C" const struct peer cublas_peers[] = {
-    PEER(dot_problem, dot, NULL),
-    PEER(row_dots_problem, row_dots, NULL),
-    PEER(row_dots_double_problem, row_dots_double, NULL),
-    PEER(columns_problem, columns, NULL),
-    PEER(half_dot_problem, half_dot<CUDA_R_16BF>, &bf16_answer_problem),
-    PEER(half_dot_fp16_problem, half_dot<CUDA_R_16F>, &fp16_answer_problem),
+    peer_of(&dot_problem, dot),
+    peer_of(&row_dots_problem, row_dots),
+    peer_of(&row_dots_double_problem, row_dots_double),
+    peer_of(&columns_problem, columns),
+    peer_of(&half_dot_problem, half_dot<CUDA_R_16BF>, &bf16_answer_problem),
+    peer_of(&half_dot_fp16_problem, half_dot<CUDA_R_16F>, &fp16_answer_problem),
     {},
 };

@@ -53,6 +53,7 @@ const struct problem columns_problem = {
     .shown = TRIALS(shown),
     .simulated = {.rows = 256, .cols = 256},
     .benched = TRIALS(matrix_benched),
+    .on_random_shapes = {"step14"},
 };
 
 static const struct trial channels_checked[] = {

@@ -45,4 +45,5 @@ const struct problem dot_problem = {
     .shown = TRIALS(vector_shown),
     .simulated = {.rows = 1, .cols = 1 << 16},
     .benched = TRIALS(vector_benched),
+    .on_random_shapes = {"step09"},
 };

@@ -106,6 +106,7 @@ const struct problem half_dot_problem = {
     .shown = TRIALS(vector_shown),
     .simulated = {.rows = 1, .cols = 1 << 16},
     .benched = TRIALS(benched),
+    .on_random_shapes = {"step18"},
 };
 
 const struct problem half_dot_fp16_problem = {

@@ -88,4 +88,5 @@ const struct problem histogram_problem = {
     .shown = TRIALS(shown),
     .simulated = {.rows = 1, .cols = 1 << 16},
     .benched = TRIALS(benched),
+    .on_random_shapes = {"step24"},
 };

@@ -109,6 +109,7 @@ const struct problem row_dots_problem = {
     .shown = TRIALS(shown),
     .simulated = {.rows = 128, .cols = 784},
     .benched = TRIALS(matrix_benched),
+    .on_random_shapes = {"step12"},
 };
 
 const struct problem row_dots_double_problem = {

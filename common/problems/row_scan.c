@@ -56,4 +56,5 @@ const struct problem row_scan_problem = {
     .shown = TRIALS(shown),
     .simulated = {.rows = 32, .cols = 2048},
     .benched = TRIALS(benched),
+    .on_random_shapes = {"step16", "step22-rows"},
 };

@@ -75,4 +75,5 @@ const struct problem same_bits_problem = {
     .shown = TRIALS(vector_shown),
     .simulated = {.rows = 1, .cols = 20011},
     .benched = TRIALS(vector_benched),
+    .on_random_shapes = {"step26"},
 };

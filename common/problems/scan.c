@@ -35,4 +35,5 @@ const struct problem scan_problem = {
     .shown = TRIALS(shown),
     .simulated = {.rows = 1, .cols = 1 << 16},
     .benched = {vector_benched + 3, 7}, // from 2^16
+    .on_random_shapes = {"step22"},
 };

@@ -43,9 +43,10 @@ static size_t segment_count(size_t n, unsigned data)
     }
 }
 
-static struct layout layout(size_t segments, size_t n)
+static struct layout layout(const struct shape *shape)
 {
-    return (struct layout){n, segments + 1, segments * sizeof(float), segments};
+    const size_t count = shape->segments;
+    return (struct layout){shape->cols, count + 1, count * sizeof(float), count};
 }
 
 // In eighths: empty, short, empty, longer, short, a few that are very long, short, and empty.
@@ -165,7 +166,7 @@ const struct problem segments_problem = {
     .element = sizeof(float),
     .data = {"small integers", "uneven floats", "one segment", "lengths 0 to 8", "lengths 0 to 64",
              "lengths 0 to 1000", "lengths 0 to 100000", "one giant", "power law"},
-    .layout = layout,
+    .layout_for = layout,
     .fill = fill,
     .reference = reference,
     .answer = float_answer,
@@ -174,6 +175,7 @@ const struct problem segments_problem = {
     .shown = TRIALS(shown),
     .simulated = {.rows = 1, .cols = 1 << 16},
     .benched = TRIALS(benched),
+    .on_random_shapes = {"step23"},
     .segments = segment_count,
     .element_b = sizeof(size_t),
 };

@@ -9,9 +9,10 @@
 enum { MAX_K = 64, TILE = 128 };
 enum { TIES, ZEROS, SPECIAL, ALL_NAN, CROWDED, DESCENDING, ASCENDING, UNIFORM };
 
-static struct layout layout(size_t k, size_t n)
+static struct layout layout(const struct shape *shape)
 {
-    return (struct layout){n, 0, k * (sizeof(size_t) + sizeof(float)), 2 * k};
+    const size_t k = shape->k;
+    return (struct layout){shape->cols, 0, k * (sizeof(size_t) + sizeof(float)), 2 * k};
 }
 
 // About 40 elements that are not NaN, so that the usual k is more than there are.
@@ -152,7 +153,7 @@ const struct problem top_k_problem = {
     .element = sizeof(float),
     .data = {"ties", "zeros of both signs", "NaN and extremes", "nothing but NaN", "crowded",
              "descending", "ascending", "uniform"},
-    .layout = layout,
+    .layout_for = layout,
     .fill = fill,
     .reference = reference,
     .answer_for_k = answer,
@@ -162,4 +163,5 @@ const struct problem top_k_problem = {
     .shown = TRIALS(shown),
     .simulated = {.rows = 1, .cols = 1 << 16},
     .benched = TRIALS(benched),
+    .on_random_shapes = {"step25"},
 };

@@ -15,8 +15,9 @@ static size_t segments(size_t n, unsigned data)
     return 1 + (data == SHORT ? n / 4 : (size_t)sqrt((double)n));
 }
 
-static struct layout layout(size_t count, size_t n)
+static struct layout layout(const struct shape *shape)
 {
+    const size_t n = shape->cols, count = shape->segments;
     return (struct layout){n, n, count * sizeof(float), count};
 }
 
@@ -83,7 +84,7 @@ static const struct problem problem = {
              [UNEQUAL] = "segments near -1e30 beside segments near 1e-30",
              [ONE_LONG] = "one long segment among short ones"},
     .segments = segments,
-    .layout = layout,
+    .layout_for = layout,
     .fill = fill,
     .reference = reference,
     .answer = float_answer,

@@ -77,7 +77,7 @@ static enum stage race_the_floor(struct contender self, struct options options, 
 
 int main(int argc, char **argv)
 {
-    const struct contender self = {"yours", exercise_step()}, nobody = {"", NULL};
+    const struct contender self = {"yours", exercise_step(), NULL}, nobody = {.name = ""};
     const struct options options = parse_options(argc, argv, self.step);
     FILE *const to = options.csv ? stderr : stdout;
     setvbuf(stdout, NULL, _IOLBF, 0);

@@ -177,7 +177,8 @@ static bool is_partial(const struct options *options)
 int main(int argc, char **argv)
 {
     const struct step *const step = exercise_step();
-    struct lesson lesson = {.self = {"yours", step}, .options = parse_options(argc, argv, step)};
+    struct lesson lesson = {.self = {"yours", step, NULL},
+                            .options = parse_options(argc, argv, step)};
     const struct options *const options = &lesson.options;
     setvbuf(stdout, NULL, _IOLBF, 0);
     FILE *const report = open_report();

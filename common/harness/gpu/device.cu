@@ -152,11 +152,7 @@ const char *device_run(const struct step *step, const struct job *job, struct co
                                                               shared_bytes / sizeof(unsigned));
         MUST(cudaGetLastError());
     }
-    if (step->prepare != NULL)
-        step->prepare(job);
     step->run(job);
-    if (step->unpack != NULL)
-        step->unpack(job);
 
     // Any CUDA call or launch that failed inside `run` has left its error here.
     const cudaError_t enqueued = cudaGetLastError();

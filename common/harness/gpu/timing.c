@@ -4,6 +4,7 @@
 #include "floor.h"
 #include "harness/change.h"
 #include "harness/trial.h"
+#include "peers/peer.h"
 #include "pool.h"
 #include "stopwatch.h"
 
@@ -56,6 +57,11 @@ static size_t clamp(size_t value, size_t low, size_t high)
     return value < low ? low : value > high ? high : value;
 }
 
+static bool has_stages(const struct contender *contender)
+{
+    return contender->peer != NULL && contender->peer->call != NULL;
+}
+
 static void start_timing(struct timing *timing, const struct entry *entry,
                          const struct input *input)
 {
@@ -75,11 +81,11 @@ static void start_timing(struct timing *timing, const struct entry *entry,
     timing->job.state = timing->state.data;
     timing->job.a = input->a.data;
     timing->job.b = input->b.data;
-    if (step != NULL && step->prepare != NULL)
-        step->prepare(&timing->job);
+    if (has_stages(&entry->contender))
+        entry->contender.peer->prepare(&timing->job);
 }
 
-static double time_call(const struct step *step, struct timing *timing, struct pool *pool,
+static double time_call(const struct contender *contender, struct timing *timing, struct pool *pool,
                         size_t round)
 {
     const struct input *const input = pool->input;
@@ -88,8 +94,10 @@ static double time_call(const struct step *step, struct timing *timing, struct p
     job->out = timing->outputs.data + round % timing->output_count * timing->output_stride;
 
     stopwatch_start();
-    if (step != NULL)
-        step->run(job);
+    if (has_stages(contender))
+        contender->peer->call(job);
+    else if (contender->step != NULL)
+        contender->step->run(job);
     else if (input->problem->large_output)
         device_copy(job->out, job->a, input->a.bytes);
     else if (input->problem->segments != NULL)
@@ -98,8 +106,8 @@ static double time_call(const struct step *step, struct timing *timing, struct p
     else
         read_bytes(job->a, input->a.bytes, job->b, input->b.bytes);
     const double time = stopwatch_stop();
-    if (step != NULL && step->unpack != NULL)
-        step->unpack(job);
+    if (has_stages(contender))
+        contender->peer->unpack(job);
     return time;
 }
 
@@ -109,7 +117,7 @@ static size_t run_rounds(const struct entry *entries, struct timing *timings, si
 {
     for (size_t i = 0; i < WARM_UPS * count; i++)
         if (entries[i % count].verdict.right)
-            time_call(entries[i % count].contender.step, &timings[i % count], pool, 0);
+            time_call(&entries[i % count].contender, &timings[i % count], pool, 0);
 
     size_t round = 0;
     for (double spent = 0;
@@ -119,7 +127,7 @@ static size_t run_rounds(const struct entry *entries, struct timing *timings, si
             const size_t i = (round + turn) % count;
             if (entries[i].verdict.right)
                 spent += timings[i].times[round] =
-                    time_call(entries[i].contender.step, &timings[i], pool, round);
+                    time_call(&entries[i].contender, &timings[i], pool, round);
         }
     return round;
 }

@@ -17,7 +17,7 @@ struct entry {
 
 // The floor has no step. It only moves the problem's bytes: a read, or a copy if the output is
 // large.
-#define FLOOR ((struct contender){"floor", NULL})
+#define FLOOR ((struct contender){.name = "floor"})
 
 size_t bytes_moved(const struct problem *problem, const struct trial *trial);
 
