@@ -36,24 +36,24 @@ find_root() {
     while [ -z "$(recognise "$root")" ] && inner=$(only_entry "$root") && is_wrapper "$inner"; do root=$inner; done
 }
 
-# Sets $student to the folder of the student with those keys, who is enrolled if need be.
+# find_student KEYS NAME sets $student to that student's folder, and enrols them if need be.
 find_student() {
-    student=$class/by-key/${1%%	*}
+    student=$class/by-name/_$2
     [ ! -e "$student" ] || return 0
     enrol "$class" "$2"
     ln -s "../$enrolled" "$student" && printf '%s' "$1" >"$student/keys" || exit 2
 }
 
 enrol_recognised() {
-    mkdir "$class/by-key" && recognise "$root" >"$class/recognised" || exit 2
+    mkdir "$class/by-name" && recognise "$root" >"$class/recognised" || exit 2
     while IFS=/ read -r entry keys name upload file late; do
         find_student "$keys" "$name"
         [ -z "$late" ] || [ -e "$student/late" ] || { : >"$student/late" && note "$name: the platform says that it is late; no marks are taken off."; }
         if [ -d "$root/$entry" ]; then
             ln -s "$root/$entry" "$student/parts/$upload.0$(find "$student/parts" -maxdepth 1 | wc -l)" || exit 2
-        elif [ -n "$file" ]; then
+        else
             mkdir -p "$student/parts/$upload" || exit 2
-            cp -T -- "$root/$entry" "$student/parts/$upload/$file" || : >"$student/unreadable"
+            [ -z "$file" ] || cp -T -- "$root/$entry" "$student/parts/$upload/$file" || : >"$student/unreadable"
         fi
     done <"$class/recognised"
 }
@@ -66,7 +66,7 @@ enrol_folders() {
             continue
         elif [ -d "$folder" ]; then
             enrol "$class" "$name" "$folder"
-            printf 'folder:%s' "$name" | tr '\t\n' '  ' >"$class/$enrolled/keys"
+            printf '%s' "$name" | tr '\t\n' '  ' | sed 's/.*/folder:&\tgroup:&/' >"$class/$enrolled/keys"
         elif [ -e "$folder" ]; then
             note "Not graded: $name is not a folder, and its name is not a platform's. Move it into its student's folder."
         fi

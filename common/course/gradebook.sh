@@ -6,6 +6,11 @@ fill() { "$BUILD/course/gradebook" "$GRADEBOOK" "$class/gradebook" "$GRADEBOOK_C
 # Before the marking, so that a gradebook that will not do is refused at once.
 read_gradebook() {
     [ -f "$GRADEBOOK" ] || die "GRADEBOOK=$GRADEBOOK is not a file."
+    case ${REPLACE:-0} in
+    0) old_marks=keep ;;
+    1) old_marks=replace ;;
+    *) die "REPLACE=$REPLACE is not 1 or 0." ;;
+    esac
     $COURSE_MAKE -s "$BUILD/course/gradebook" || exit 2
     as_utf8 "$GRADEBOOK" >"$class/gradebook" && fill || exit 2
 }
@@ -16,7 +21,7 @@ fill_gradebook() {
         if marks_of "$class/$id" | grep -qx -e -; then total=-; else total=$(total_of "$class/$id"); fi
         printf '%s\t%s\t%s\n' "$total" "$(name_of "$class/$id")" "$(cat "$class/$id/keys")"
     done | tr '"\r' "' " >"$class/totals"
-    fill "$class/totals" "$(full_marks "$NUMBERS")" "$class/import.csv" >"$class/said" &&
+    fill "$class/totals" "$(full_marks "$NUMBERS")" "$class/import.csv" "$old_marks" >"$class/said" &&
         plain_text <"$class/said" >>"$class/notes" || exit 2
     import=import.csv
     is_utf16 "$GRADEBOOK" || return 0

@@ -59,5 +59,10 @@ bench plots: export DATA_SET := $(value DATA)
 bench: $(ON_GPU)/bench ## time every step and library on this GPU, into plots/data/mine/
 	@plots/record "$$DATA_SET" $< '$(COMMIT)' $(SHAPE_SEED:%=--seed=%) $(PROBLEMS)
 
-plots: ## draw each set of timings in plots/data/, with gnuplot
+# The program that reads recorded timings, for the plots and for the guide's tables.
+$(HOST)/timings: $(patsubst %.c,$(HOST)/%.o,$(wildcard common/timings/*.c common/csv/*.c common/words/*.c))
+	@$(CC) $^ -lm -o $@
+
+plots: export TIMINGS := $(HOST)/timings
+plots: $(HOST)/timings ## draw each set of timings in plots/data/, with gnuplot
 	@plots/draw $(if $(filter command line,$(origin DATA)),$(if $(value DATA),"$$DATA_SET"))

@@ -2,7 +2,7 @@
 #ifndef TIMINGS_GNUPLOT_H
 #define TIMINGS_GNUPLOT_H
 
-#include "csv.h"
+#include "table.h"
 
 // The name of the GPU, or nothing if there are no records.
 void print_gpu(const struct table *table);

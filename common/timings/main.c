@@ -10,7 +10,7 @@
 
 static void print_markdown(const struct table *table, const char *kind, const char *text)
 {
-    struct request request = request_read(table, text);
+    const struct request request = request_read(table, text);
     if (strcmp(kind, "figure") == 0)
         print_figure(&request);
     else if (strcmp(kind, "table") == 0)
@@ -19,7 +19,6 @@ static void print_markdown(const struct table *table, const char *kind, const ch
         print_pivot(&request);
     else
         die("there is no kind %s", kind);
-    request_free(&request);
 }
 
 int main(int argc, char **argv)
@@ -37,7 +36,6 @@ int main(int argc, char **argv)
         print_plot_data(&table, request);
     else
         print_markdown(&table, kind, request);
-    table_free(&table);
     if (ferror(stdout) || fclose(stdout) != 0)
         die("cannot write the result: is the disk full?");
     return 0;

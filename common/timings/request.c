@@ -86,14 +86,6 @@ struct request request_read(const struct table *table, const char *text)
     return request;
 }
 
-void request_free(struct request *request)
-{
-    for (size_t i = 0; i < request->table->columns.count; i++)
-        strings_free(&request->chosen[i]);
-    free(request->chosen);
-    strings_free(&request->asked);
-}
-
 bool is_kept(const struct request *request, const struct record *record)
 {
     const struct strings *const columns = &request->table->columns;

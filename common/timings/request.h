@@ -2,7 +2,7 @@
 #ifndef TIMINGS_REQUEST_H
 #define TIMINGS_REQUEST_H
 
-#include "csv.h"
+#include "table.h"
 #include "words/words.h"
 
 enum summary { NO_SUMMARY, MEAN, LEAST, GREATEST };
@@ -15,7 +15,6 @@ struct request {
 };
 
 struct request request_read(const struct table *table, const char *text);
-void request_free(struct request *request);
 
 // Prints the message and the name of the file, and exits.
 _Noreturn void refuse(const struct request *request, struct words message);

@@ -1,10 +1,10 @@
-// Whether a row of the gradebook is the student who handed in some work.
+#define _GNU_SOURCE // for strcasestr
 #include "match.h"
 
 #include <ctype.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 struct plain {
     char s[512];
@@ -28,20 +28,28 @@ static struct plain plain_id(const char *text)
     return id;
 }
 
-// Only the letters and digits, with "Last, First" turned round.
+// Only the letters and digits, in lower case. Moodle spells an & as &amp; or as amp;.
+static struct plain letters_of(const char *text)
+{
+    struct plain name = {""};
+    for (size_t length = 0; *text != '\0' && length + 1 < sizeof name.s; text++)
+        if (strncmp(text, "amp;", strlen("amp;")) == 0)
+            text += strlen("amp");
+        else if (isalnum((unsigned char)*text) || (unsigned char)*text > 127)
+            name.s[length++] = (char)tolower((unsigned char)*text);
+    return name;
+}
+
+// The same, with "Last, First" turned round.
 static struct plain plain_name(const char *first, const char *last)
 {
-    struct plain whole, name = {""};
+    struct plain whole;
     const char *const comma = strchr(first, ',');
     if (comma != NULL)
         snprintf(whole.s, sizeof whole.s, "%s%.*s", comma, (int)(comma - first), first);
     else
         snprintf(whole.s, sizeof whole.s, "%s%s", first, last);
-    size_t length = 0;
-    for (const unsigned char *c = (const unsigned char *)whole.s; *c != '\0'; c++)
-        if (isalnum(*c) || *c > 127)
-            name.s[length++] = (char)tolower(*c);
-    return name;
+    return letters_of(whole.s);
 }
 
 static bool same(struct plain x, struct plain y)
@@ -51,8 +59,8 @@ static bool same(struct plain x, struct plain y)
 
 static bool has_id(const struct book *book, size_t row, enum role role, const char *id)
 {
-    for (size_t i = 0; i < book->table.rows[book->header].count; i++) {
-        const char *text = row_text(&book->table.rows[row], i);
+    for (size_t i = 0; i < book_header(book)->count; i++) {
+        const char *text = row_text(&book->csv.rows[row], i);
         if (role == MOODLE_ID) // "Participant 12", in the site's language
             text += strcspn(text, DIGITS);
         if (book->roles[i] == role && same(plain_id(text), plain_id(id)))
@@ -80,6 +88,43 @@ bool matches(const struct book *book, size_t row, const char *key)
         return has_id(book, row, LOGIN, id);
     return has_id(book, row, LOGIN, id) || has_id(book, row, CANVAS_ID, id) ||
            has_name(book, row, id);
+}
+
+const char *group_called(const struct book *book, size_t row, const char *name, bool exactly)
+{
+    for (size_t i = 0; i < book_header(book)->count; i++) {
+        const char *const group = row_text(&book->csv.rows[row], i);
+        if (book->roles[i] == GROUP && same(letters_of(group), letters_of(name)) &&
+            (!exactly || strcmp(group, name) == 0))
+            return group;
+    }
+    return NULL;
+}
+
+// Whether `name` has each run of the letters a to z that is in `cell`, in any order. So accents
+// do not count, however each file spells them.
+static bool has_words_of(const char *name, const char *cell)
+{
+    if (strpbrk(cell, LETTERS) == NULL)
+        return strstr(letters_of(name).s, letters_of(cell).s) != NULL;
+    while ((cell = strpbrk(cell, LETTERS)) != NULL) {
+        struct plain word;
+        snprintf(word.s, sizeof word.s, "%.*s", (int)strspn(cell, LETTERS), cell);
+        if (strcasestr(name, word.s) == NULL)
+            return false;
+        cell += strlen(word.s);
+    }
+    return true;
+}
+
+// With anonymous marking, Moodle calls each student "Participant", as it does in their ID.
+bool could_be_called(const struct book *book, size_t row, const char *name)
+{
+    const char *const full = book_text(book, row, FULL_NAME), *const id =
+                                                                  book_text(book, row, MOODLE_ID);
+    if (id[0] != '\0' && has_words_of(name, id))
+        return true;
+    return full[0] != '\0' ? has_words_of(name, full) : book_text(book, row, GROUP)[0] == '\0';
 }
 
 bool is_rounded(const char *text)

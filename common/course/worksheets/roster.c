@@ -62,21 +62,18 @@ struct student *read_roster(const char *path, const char *name, size_t *count)
     char *const text = read_file(path, name);
     struct roster roster = {NULL, 0};
     struct book book;
-    if (book_read(&book, after_bom(text), name)) {
-        for (size_t row = 0; row < book.table.count; row++)
+    if (book_read(&book, text, name)) {
+        for (size_t row = 0; row < book.csv.count; row++)
             if (is_student(&book, row))
                 add_from_book(&roster, &book, row);
-        book_free(&book);
     } else {
-        const struct table list = table_read(after_bom(text), '\t');
-        if (list.open_quote != 0)
-            errx(2, "%s:%zu: a quote is never closed.", name, list.open_quote);
+        const struct csv list = csv_read(text, '\t');
+        csv_need_closed_quotes(&list, name);
         for (const struct row *row = list.rows; row != list.rows + list.count; row++)
             if (roster.count > 0 ||
                 role_of(row_text(row, 0)) == OTHER) // not a title such as "Name"
                 add(&roster,
                     (const char *[]){row_text(row, 0), row_text(row, 1), row_text(row, 2)});
-        table_free(&list);
     }
     free(text);
     if (roster.count == 0)

@@ -1,6 +1,6 @@
 // Reads the CSV files of `make bench`, also after a spreadsheet has saved them again.
-#ifndef TIMINGS_CSV_H
-#define TIMINGS_CSV_H
+#ifndef TIMINGS_TABLE_H
+#define TIMINGS_TABLE_H
 
 #include "list.h"
 
@@ -23,7 +23,6 @@ struct table {
 
 // Adds a file to the table, or dies with a message that names the line.
 void table_read(struct table *table, const char *path);
-void table_free(struct table *table);
 
 bool has_column(const struct table *table, const char *column);
 

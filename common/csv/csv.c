@@ -1,9 +1,10 @@
-// A CSV file in memory. Each cell keeps its bytes, so that the file can be written back as it was.
-#include "table.h"
+#include "csv.h"
 
 #include <err.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define BOM "\xef\xbb\xbf"
 
 enum { MOST_BYTES = 16 << 20 };
 
@@ -11,7 +12,7 @@ void *resize(void *memory, size_t count, size_t size)
 {
     void *const resized = reallocarray(memory, count + 1, size);
     if (resized == NULL)
-        err(2, "cannot hold the gradebook");
+        err(2, "cannot hold the file");
     return resized;
 }
 
@@ -24,17 +25,11 @@ char *read_file(const char *path, const char *name)
     const size_t length = fread(text, 1, MOST_BYTES + 1, file);
     fclose(file);
     if (length > MOST_BYTES)
-        errx(2, "%s is over %d MB, which is too large for a list of students.", name,
-             MOST_BYTES >> 20);
+        errx(2, "%s is too large: it is over %d MB.", name, MOST_BYTES >> 20);
     text[length] = '\0';
     if (strlen(text) != length)
-        errx(2, "%s is not text. If it is a spreadsheet, save it as CSV.", name);
+        errx(2, "%s is not plain text. If it is a spreadsheet, save it as CSV, in UTF-8.", name);
     return text;
-}
-
-const char *after_bom(const char *text)
-{
-    return strncmp(text, BOM, strlen(BOM)) == 0 ? text + strlen(BOM) : text;
 }
 
 static char *copy(const char *text, size_t length)
@@ -67,7 +62,7 @@ static void add_cell(struct row *row, const char *raw, size_t length)
 }
 
 // Returns the separator, the line end or the end of the text that follows the cell.
-static const char *end_of_cell(const char *at, struct table *table, size_t *line)
+static const char *end_of_cell(const char *at, struct csv *csv, size_t *line)
 {
     at += strspn(at, " ");
     const size_t first_line = *line;
@@ -75,43 +70,38 @@ static const char *end_of_cell(const char *at, struct table *table, size_t *line
         for (at++; *at != '"' && *at != '\0'; at++)
             *line += *at == '\n';
         if (*at == '\0')
-            table->open_quote = first_line;
+            csv->open_quote = first_line;
         else
             at++;
     }
-    const char ends[] = {table->separator, '\r', '\n', '\0'};
+    const char ends[] = {csv->separator, '\r', '\n', '\0'};
     return at + strcspn(at, ends);
 }
 
-struct table table_read(const char *text, char separator)
+struct csv csv_read(const char *text, char separator)
 {
-    struct table table = {.separator = separator};
+    struct csv csv = {.separator = separator, .has_bom = strncmp(text, BOM, strlen(BOM)) == 0};
+    text += csv.has_bom ? strlen(BOM) : 0;
     for (size_t line = 1; *text != '\0'; line++) {
         struct row row = {.line = line};
         for (bool more = true; more; text += more) {
-            const char *const end = end_of_cell(text, &table, &line);
+            const char *const end = end_of_cell(text, &csv, &line);
             add_cell(&row, text, (size_t)(end - text));
             text = end;
             more = *text == separator;
         }
         row.ending = *text == '\0' ? "" : *text == '\n' ? "\n" : text[1] == '\n' ? "\r\n" : "\r";
         text += strlen(row.ending);
-        table.rows = resize(table.rows, table.count + 1, sizeof *table.rows);
-        table.rows[table.count++] = row;
+        csv.rows = resize(csv.rows, csv.count + 1, sizeof *csv.rows);
+        csv.rows[csv.count++] = row;
     }
-    return table;
+    return csv;
 }
 
-void table_free(const struct table *table)
+void csv_need_closed_quotes(const struct csv *csv, const char *name)
 {
-    for (size_t r = 0; r < table->count; r++) {
-        for (size_t c = 0; c < table->rows[r].count; c++) {
-            free(table->rows[r].cells[c].raw);
-            free(table->rows[r].cells[c].text);
-        }
-        free(table->rows[r].cells);
-    }
-    free(table->rows);
+    if (csv->open_quote != 0)
+        errx(2, "%s:%zu: a quote is never closed.", name, csv->open_quote);
 }
 
 const char *row_text(const struct row *row, size_t column)
@@ -130,12 +120,12 @@ void row_set(struct row *row, size_t column, const char *text)
     snprintf(cell->text = resize(cell->text, size, 1), size, "%s", text);
 }
 
-void row_write(FILE *to, const struct row *row, char separator)
+void csv_write(FILE *to, const struct csv *csv, size_t first_row)
 {
-    for (size_t i = 0; i < row->count; i++) {
-        if (i > 0)
-            fputc(separator, to);
-        fputs(row->cells[i].raw, to);
+    fputs(csv->has_bom ? BOM : "", to);
+    for (const struct row *row = &csv->rows[first_row]; row != csv->rows + csv->count; row++) {
+        for (size_t i = 0; i < row->count; i++)
+            fprintf(to, "%.*s%s", i > 0, &csv->separator, row->cells[i].raw);
+        fputs(row->ending, to);
     }
-    fputs(row->ending, to);
 }
