@@ -21,8 +21,3 @@ choose_set() {
 has_room_for_plots() {
     [ "${set%%/*}" != data ] && { [ -d "plots/${set%%/*}" ] || [ ! -e "plots/${set%%/*}" ]; }
 }
-
-# is_free PATH: nothing is there, not even a link that leads nowhere.
-is_free() {
-    [ ! -e "$1" ] && [ ! -L "$1" ]
-}

@@ -37,14 +37,11 @@ for number in $(numbers); do
     check "no starting file or step earns marks for exercise $number" earns_nothing "$number"
 done
 
-# An instructor's own exercise, whose solution marks the starting lines.
+# An instructor's own exercise.
 mkdir exercises/50-mine solutions/50-mine
 sed 's/\.core = true/.core = false, .optional=1/' exercises/03-*/exercise.c >exercises/50-mine/exercise.c
-solution 03 | sed 's|^ *__syncthreads(); // one level.*|#ifndef START\n&\n#endif|' >solutions/50-mine/kernel.cu
-cat exercises/[0-4]*/start.cu >"$tmp/starts"
-check 'make starts runs' build starts
-check 'it derives a start from the markers' test "$(grep -c __syncthreads exercises/50-mine/start.cu)" -eq 1
-check 'and leaves the other starting files alone' sh -c "cat exercises/[0-4]*/start.cu | cmp - '$tmp/starts'"
+solution 03 >solutions/50-mine/kernel.cu
+cp exercises/03-*/start.cu exercises/50-mine/
 answer 03 'pass: one barrier, at the top of the loop' >solutions/50-mine/right-top.cu
 expect 'make check-exercise tries other right answers' 0 'right-top.cu passes, as it should' build check-exercise EX=50
 expect 'flags are read as C reads them' 0 '^optional$' xargs -a build/host/ex50.flags

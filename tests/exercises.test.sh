@@ -11,12 +11,11 @@ is_complete() {
     hints=$(grep -c '^## ' "$dir/hints.md")
     [ -n "$title" ] && [ "$hints" -ge 2 ] && [ "$hints" -le 3 ] &&
         grep -Fx "# Solution $1: $title" "solutions/${dir#*/}/README.md" &&
-        { is core "$1" && kind=Core || kind='After|Optional'; } && grep -E "^($kind)" "$dir/README.md" &&
-        { ! solution "$1" | grep -q '^#ifn*def START' || solution "$1" | common/exercise/derive - | diff - "$dir/start.cu"; }
+        { is core "$1" && kind=Core || kind='After|Optional'; } && grep -E "^($kind)" "$dir/README.md"
 }
 
 for number in $(numbers); do
-    check "exercise $number has its pages, and make starts would not change it" is_complete "$number"
+    check "exercise $number has its pages" is_complete "$number"
     if is core "$number"; then check_both_ends "$number"; fi
 done
 

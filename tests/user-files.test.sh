@@ -38,7 +38,7 @@ expect 'and so are two' 2 'must name one folder' quick BUILD='docs steps' clean
 
 own step05/notes ex01 && quick clean
 check "a folder or a script with a program's name stays" still_there step05/notes ex01
-expect 'and is not built over' 2 'ex01 is in the way' common/make/programs install /bin/sh ex01
+expect 'and is not built over' 2 'ex01 is in the way' common/make/made install . /bin/sh ex01
 
 printf '1 sum 3 0 0 write shared s 4 4 0:0 1:1\n' >"$tmp/my.trace"
 draw() { quick -j2 picture TRACE="$tmp/my.trace"; }

@@ -4,12 +4,17 @@
 $(BUILD)/%: private .SHELLFLAGS = common/make/made recipe $(BUILD) $@ -c
 
 # `make sim` leaves its last program there, for gdb.
-LAST_SIMULATED = $(if $(wildcard $(BUILD)/sim/libsim.a),$(BUILD)/sim/program)
+sim picture: | $(BUILD)/sim/program
+$(BUILD)/sim/program:
+	@true
+
+# The programs at the top, such as ./step05, have a list of their own. If it is missing, it is made
+# again from the built files of which they are copies.
+$(if $(wildcard .made-by-make),,$(shell common/make/made adopt . '$(BUILD)'))
 
 .PHONY: clean
 clean: ## remove what was built; exercise work, timings and grades stay
-	@common/make/programs remove $(LAST_SIMULATED) \
-	    $(foreach name,$(WHOLE_PROGRAMS) $(PROGRAMS) $(ANSWERS),$(name) $(name)-sim)
-	@for part in /guide /pictures /slides ''; do common/make/made remove '$(BUILD)'$$part || exit; done
+	@for part in '$(BUILD)/guide' '$(BUILD)/pictures' '$(BUILD)/slides' '$(BUILD)' .; do \
+	    common/make/made remove "$$part" || exit; done
 	@rmdir '$(HOST)' '$(ON_SIM)' '$(ON_GPU)' '$(BUILD)' 2>/dev/null || true
 	@test ! -d '$(BUILD)' || echo '$(BUILD) stays: make has no record of building what is left in it.'

@@ -61,7 +61,7 @@ $(foreach dir,$(SOLUTION_DIRS),$(foreach nn,$(call number_in,$(dir)),\
 
 $(ANSWERS): %: $(if $(ARCH),$(ON_GPU)/% $(ON_GPU)/%-sim,$(ON_SIM)/%) FORCE
 	$(install)
-	$(if $(ARCH),@common/make/programs install $<-sim $@-sim)
+	$(if $(ARCH),@common/make/made install . $<-sim $@-sim)
 	@echo "$(if $(ARCH),Built ./$@ for the simulator and $(ARCH),$$(common/make/find-gpu '$(NVCC)' --why): built ./$@ for the CPU simulator)."
 
 # With no GPU to build for, nvcc still has its say.
@@ -94,14 +94,3 @@ reset: ## start again, and keep a copy of your work: make reset EX=03
 
 submit: ## check your answers, and pack them to hand in
 	@MAKE='$(MAKE)' $(COACH)
-
-ifneq ($(SOLUTION_DIRS),)
-# For authors: derives the start.cu of each solution that marks its starting lines with START.
-.PHONY: starts
-starts:
-	@for dir in $(notdir $(SOLUTION_DIRS)); do \
-	    grep -Eq '^#ifn?def START' solutions/$$dir/kernel.cu || continue; \
-	    start=exercises/$$dir/start.cu; \
-	    common/exercise/derive solutions/$$dir/kernel.cu >$$start.new && mv $$start.new $$start || \
-	        { rm -f $$start.new; exit 2; }; done
-endif

@@ -58,7 +58,7 @@ PROGRAMS := $(foreach cu,$(STEP_SOURCES),$(call program,$(cu)))
 STEPS_ALL := $(foreach name,$(PROGRAMS),$(if $(findstring -,$(name)),,$(name)))
 
 # ./step05 is a copy, so that it follows a change of ARCH or of back end.
-install = @common/make/programs install $< $@
+install = @common/make/made install . $< $@
 say_built = @echo "$(if $(ARCH),Built ./$@ for $(ARCH),$$(common/make/find-gpu '$(NVCC)' --why): built ./$@ for the CPU simulator)."
 
 $(PROGRAMS): %: $(if $(ARCH),$(ON_GPU),$(ON_SIM))/% FORCE

@@ -47,9 +47,9 @@ reaches() {
 # What the simulator can say of a right answer.
 best_stage() { if is floor_share "$1"; then echo slow; else echo pass; fi; }
 
-# By its line in `starts`, or by a line "// START fails as STAGE: PATTERN" in its solution.
+# By its line in `starts`.
 fails_as_declared() {
-    declared=$(sed -n "s/^$1 //p" tests/exercises/starts && solution "$1" | sed -n 's|^// START fails as ||p')
+    declared=$(sed -n "s/^$1 //p" tests/exercises/starts)
     [ -n "$declared" ] && reaches "${declared%%:*}" "${declared#*: }" "./ex$1"
 }
 
