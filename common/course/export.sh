@@ -1,26 +1,34 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2154 # make_tmp sets $tmp
 # Copies parts of the project into the folder $out, for the handout and for the Gradescope zip.
-# Files are named, or come from folders that never hold an answer.
+# As in `make dist`, a file that is not part of the project stays behind.
 
-# export_files PATH...: the files at or under each PATH, but for the instructor's own mine.cu and
-# what editors leave behind.
-export_files() {
-    mkdir -p "${out:?}" &&
-        find "$@" -type f ! -name mine.cu ! -name '.*' ! -name '*~' ! -name '#*' -exec cp --parents -t "$out" {} + || exit 2
-}
-
-# What building a step or an exercise takes. The rest of common/ is for authors and instructors.
-export_build() {
+# begin_export NAME makes $out, with what building a step or an exercise takes. The rest of common/
+# is for authors and instructors.
+begin_export() {
+    make_tmp
+    out=$tmp/$1
+    mkdir "$out" && common/make/project-files | grep -v '/mine\.cu$' >"$tmp/project" || exit 2
     export_files Makefile common
-    (cd "$out/common" && rm -r bench course exercise/derive peers timings make/bench.mk make/course.mk \
-        make/guide.mk make/mpi.mk make/test.mk make/timings.mk make/torch.mk) || exit 2
+    (cd "$out/common" && rm -rf bench course csv peers timings make/bench.mk make/course.mk make/guide.mk \
+        make/mpi.mk make/test.mk make/torch.mk) || exit 2
 }
 
-# export_exercises NUMBERS. Never kernel.cu, which is the instructor's own work.
+# export_files PATH...: the project's files at or under each PATH.
+export_files() {
+    printf '%s\n' "$@" | awk '
+        NR == FNR { wanted[$0]; next }
+        { path = $0; while (!(path in wanted) && sub(/\/[^\/]*$/, "", path)) continue }
+        path in wanted' - "$tmp/project" | xargs -r -d '\n' cp --parents -t "$out" || exit 2
+}
+
+# export_exercises NUMBERS. Any other file there could be an answer.
 export_exercises() {
     for number in $1; do
+        folder=$(folder_of exercises "$number")
         for file in README.md start.cu hints.md exercise.c; do
-            export_files "$(folder_of exercises "$number")/$file"
+            grep -Fqx "$folder/$file" "$tmp/project" ||
+                die "$folder/$file is missing, or is not part of the project (docs/setup.md says how to add a file)."
         done
+        export_files "$folder/README.md" "$folder/start.cu" "$folder/hints.md" "$folder/exercise.c" "$folder"/*.h
     done
 }
