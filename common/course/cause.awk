@@ -11,7 +11,7 @@ done || /^Result: / { next }
 { done = 1 }
 stage == "uncompiled" { cause = /main function/ ? "a leftover main" : "does not compile" }
 stage == "void" { cause = "the GPU's threads do not share the work" }
-stage == "stopped" { cause = "crashed, or never ended" }
+stage == "stopped" { cause = "crashed, or passed a limit of the grader's" }
 stage ~ /unreadable|empty|too-large|ambiguous|refused/ { cause = "the file could not be used" }
 stage ~ /wrong|faulty|slow/ {
     if (match($0, /: error: [a-z-]+:/)) {
@@ -20,6 +20,8 @@ stage ~ /wrong|faulty|slow/ {
         cause = substr($0, RSTART + 2, RLENGTH - 2)
         sub(/ [0-9].*/, "", cause)
         cause = "outside the budget for " cause
+    } else if (/^STOPPED/) {
+        cause = "more work than the checker allows"
     } else if (match($0, /^WRONG at [^:]* with/)) {
         cause = "a wrong answer, first at " substr($0, 10, RLENGTH - 14)
     } else {

@@ -10,8 +10,8 @@
 # Exports what every process of one grading run shares, from what the instructor set.
 settle_options() {
     NUMBERS=$(pick exercises "${EXERCISES:-required}") || exit 2
-    choose_seed
-    TIME_LIMIT=${TIME_LIMIT:-10}
+    [ -z "${SEED:=}" ] || need_count "SEED=$SEED" # with none, the checker uses its own, as for a student
+    TIME_LIMIT=${TIME_LIMIT:-120}                 # as in make submit
     JOBS=${JOBS:-$(nproc)}
     [ -z "${GPU_ARCH:-}" ] || JOBS=1 # two answers on one GPU would spoil each other's times
     for option in "TIME_LIMIT=$TIME_LIMIT" "JOBS=$JOBS"; do need_count "$option"; done
@@ -23,9 +23,18 @@ settle_options() {
     export NUMBERS SEED TIME_LIMIT JOBS
 }
 
-choose_seed() {
-    SEED=${SEED:-$(($(od -An -N3 -tu4 /dev/urandom) + 1))}
-    need_count "SEED=$SEED"
+# try_starts FOLDER. The starting files set the stage to beat. They also prove that this machine can
+# compile and run an answer, so that its own trouble is never taken for a student's.
+try_starts() {
+    # shellcheck disable=SC2016,SC2086 # for the inner shell; one word per number
+    printf '%s\n' $NUMBERS | xargs -P "$JOBS" -n 1 sh -c \
+        'common/course/try "$2" "$(common/make/folders exercises "$2")/start.cu" >"$1/$2"' sh "$1"
+    for number in $NUMBERS; do
+        [ "$(rank "$(head -n 1 "$1/$number")")" -gt 0 ] ||
+            die "Nothing was graded: exercise $number's own start.cu gets no verdict on $(uname -n)." \
+                "$(cat "$1/$number")"
+    done
+    grep '^warning: .* does not work here' "$1/$number" || :
 }
 
 # need_count NAME=VALUE

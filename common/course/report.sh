@@ -10,8 +10,10 @@ doubt_of_file() {
         sub(/^File: /, "") { file = $0 }
         sub(/^The file.s first line says /, "") { says = $0 }
         sub(/^Passed over, [^:]*: /, "") && other == "" { other = $0 }
+        sub(/^Handed in later, [^:]*: /, "") && later == "" { later = $0 }
         END {
             if (other != "") print "is marked from " file ", and not from " other ", which differs."
+            if (later != "") print "is marked from " file " of an earlier attempt. A later one has " later ", which could not be used."
             if (says != "") print "is marked from " file ", whose first line says " says
         }'
 }
@@ -34,6 +36,9 @@ notes() {
         *ambiguous) trouble='has more than one candidate, and gets 0 until one is left.' ;;
         *ungraded) trouble='could not be marked, and is left blank.' ;;
         *unreadable | *empty | *too-large | *uncompiled | *refused) trouble="gets 0. $(first_reason "$1" "$number")" ;;
+        *stopped) trouble="gets 0, with no verdict: run it yourself. $(first_reason "$1" "$number")" ;;
+        *wrong) trouble=$(result_of "$1" "$number" |
+            sed -En '/^STOPPED|: error: no-progress/ { s/.*/gets 0. The simulator stopped it, as too long or endless./p; q; }') ;;
         *missing) missing="$missing $number" trouble= ;;
         *) trouble= ;;
         esac
@@ -46,6 +51,9 @@ notes() {
         printf '%s: no answer to%s.%s\n' "$who" "$(echo "$missing" | sed 's/ / ex/g')" \
             "${unused:+ These could not be taken for one: $unused}"
     fi
+    latest=$(find "$1/parts" -mindepth 1 -maxdepth 1 -printf '%f\n' | sort -n | tail -n 1)
+    [ -n "$(ls -A "$1/parts/$latest/")" ] || [ "$missing" = " $NUMBERS" ] ||
+        printf '%s: the latest attempt has no file, so an earlier one is marked.\n' "$who"
     [ ! -f "$1/troubles" ] || while IFS= read -r line; do printf '%s: %s\n' "$who" "$line"; done <"$1/troubles"
 }
 

@@ -7,4 +7,12 @@ DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends make g
 # Gradescope unpacks the zip in /autograder/source. Students' code is not to read it.
 cd "${AUTOGRADER:-/autograder}/source"
 chmod o= .
-sed 's/[0-9][0-9]/grader&/g' exercises/chosen | xargs make
+. common/course/lib.sh
+. common/course/class.sh
+# shellcheck source=/dev/null # `pack` writes it
+. ./settings
+echo "$EXERCISES" | sed 's/[0-9][0-9]/grader&/g' | xargs make
+
+set +e
+settle_options
+mkdir -p build/starts && try_starts build/starts
