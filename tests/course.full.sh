@@ -13,7 +13,7 @@ nvcc=$NVCC NVCC=no-nvcc
 echo '// my own work' >exercises/01-tail/kernel.cu
 echo '// my own try' >steps/07-single-pass/mine.cu
 
-for part in ${PARTS:-handout own names downloads gradebook materials unruly rights gpu gradescope slurm}; do
+for part in ${PARTS:-marks handout own names downloads materials unruly rights gpu gradescope slurm}; do
     class="$tmp/$part class" grades="$tmp/$part grades"
     # shellcheck source=/dev/null # each is checked by itself
     . "tests/course/$part.sh"

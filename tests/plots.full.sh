@@ -6,13 +6,14 @@ have gnuplot || { skip 'the plots' 'no gnuplot' && exit; }
 here=$PWD
 make -s BUILD="$BUILD" "$BUILD/host/timings" && TIMINGS=$(realpath "$BUILD/host/timings") || exit
 export TIMINGS
-mkdir "$tmp/a copy" && tar -c --exclude=mine --exclude='*.svg' plots | tar -x -C "$tmp/a copy" && cd "$tmp/a copy" || exit
+mkdir "$tmp/a copy" && tar -c --exclude=mine --exclude=earlier --exclude='*.svg' --exclude=.made-by-make plots common/make/made |
+    tar -x -C "$tmp/a copy" && cd "$tmp/a copy" || exit
 
 check 'they are drawn' plots/draw
 # Where things go on the page differs between versions of gnuplot, so only its own is compared.
 maker() { grep -h 'Produced by' "$1"/plots/h100/speedup.svg; }
 if [ "$(maker .)" = "$(maker "$here")" ]; then
-    check 'the committed ones are up to date' diff -rq -x mine plots "$here/plots"
+    check 'the committed ones are up to date' diff -rq -x mine -x earlier -x .made-by-make plots "$here/plots"
 else
     skip 'the committed plots are up to date' 'another version of gnuplot'
 fi
@@ -83,10 +84,12 @@ check 'and plots/data gets no plot' test ! -e plots/data/speedup.svg
 expect 'a set outside plots/data is refused' 2 'not a folder inside plots/data' plots/draw ../..
 
 echo '<svg>my drawing</svg>' >plots/version-1/columns.svg
-expect 'a drawing in the way is named' 2 'version-1/columns.svg is not a plot' plots/draw version-1
-check 'and kept' grep -q 'my drawing' plots/version-1/columns.svg
-cp "$tmp/drawn/columns.svg" plots/version-1/
+expect 'a drawing in the way is named' 0 '^Moved plots/version-1/columns.svg to ' plots/draw version-1
+check 'and kept' grep -q 'my drawing' plots/version-1/earlier/columns.svg
+check 'and no plot that make drew is moved' test "$(ls plots/version-1/earlier)" = columns.svg
+rm -r plots/version-1/earlier
 
+sed -i '$d' plots/data/version-1/columns.csv
 mkdir "$tmp/full" && printf '#!/bin/sh\nhead -c 100 "$1" >"$2"\nexit 1\n' >"$tmp/full/cp" && chmod +x "$tmp/full/cp"
 expect 'a full disk is named' 2 'is the disk full' env PATH="$tmp/full:$PATH" plots/draw version-1
 check 'and the earlier plots stay whole' diff -r "$tmp/drawn" plots/version-1

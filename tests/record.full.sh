@@ -44,20 +44,12 @@ unchanged 'leaves the earlier set whole'
 check 'a run in which no size fits' bench DATA=t4 ROWS=1
 unchanged 'does too'
 
-sed -i '1s/^/\xef\xbb\xbf/; s/$/\r/' plots/data/t4/dot.csv
-expect 'a CSV that was saved on Windows is recorded again' 0 '^Wrote plots/data/t4/dot.csv' bench DATA=t4
-
-# in_the_way NAME SED-SCRIPT: dot.csv, changed so, is the user's own.
-in_the_way() {
-    reset
-    sed "$2" "$old/dot.csv" | tee "$tmp/theirs" >plots/data/t4/dot.csv
-    expect "$1 is named" 2 't4/dot.csv is not a CSV of make bench' bench DATA=t4
-    check 'and kept' cmp "$tmp/theirs" plots/data/t4/dot.csv
-    check 'with the rest of the set' cmp "$old/columns.csv" plots/data/t4/columns.csv
-    check 'and the new timings beside it' grep -q ',new$' plots/data/t4/new-*/dot.csv
-}
-in_the_way 'another table' '1s/.*/name,rows/'
-in_the_way 'a CSV with a column of notes' '1s/$/,notes/'
+reset
+echo 'my notes' >plots/data/t4/dot.csv
+expect 'a run says where the files that it replaces have gone' 0 'now in plots/data/t4/earlier/1/' bench DATA=t4
+bench DATA=t4 >"$log"
+check "a file of the user's is there, even after another run" grep -x 'my notes' plots/data/t4/earlier/1/dot.csv
+check 'and so are the earlier timings' cmp "$old/columns.csv" plots/data/t4/earlier/1/columns.csv
 
 # record_run NAME MARK FILE...: a run that times NAME, and has MARK as the last field of every line.
 cat >"$tmp/run" <<'END' && chmod +x "$tmp/run"
@@ -86,9 +78,8 @@ in_order 'bench-softmax-asides:2 bench-softmax:2 dot:2 softmax-random:1 softmax:
 in_order 'bench-softmax-asides:3 bench-softmax:3 dot:3 softmax-random:4 softmax:4' bench torch bench torch
 
 rm -r plots/data/both && of_bench 1 >/dev/null && echo 'my notes' >plots/data/both/bench-softmax.csv
-expect "a user's file where make bench's would move is named" 2 'bench-softmax.csv is not a CSV' of_torch 2
-check 'and kept' grep -q 'my notes' plots/data/both/bench-softmax.csv
-check 'with the rest of the set' grep -q ',1$' plots/data/both/softmax.csv
+of_torch 2 >"$log"
+check "a user's file where make bench's moves to is kept" grep -x 'my notes' plots/data/both/earlier/1/bench-softmax.csv
 
 cat >"$tmp/python" <<'END' && chmod +x "$tmp/python"
 #!/bin/sh

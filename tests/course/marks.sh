@@ -1,8 +1,5 @@
-#!/bin/sh
-# The instructor's kit: a messy class is graded, and a handout holds what it should.
-. tests/lib.sh
-. tests/course/lib.sh
-NVCC=no-nvcc # course.full.sh has the checks that take nvcc
+# shellcheck shell=sh disable=SC2154 # course.full.sh sources this
+# A messy class is graded, and a handout holds what it should.
 
 solution 01 | submit clean/exercises/01-tail/kernel.cu
 cat exercises/01-*/start.cu | submit unchanged/ex01.cu

@@ -1,12 +1,15 @@
-# shellcheck shell=sh disable=SC2154 # course.full.sh sources this
-# Gradebooks as a spreadsheet saves them again. Each is filled in for the same three students.
+#!/bin/sh
+# The program that fills in a gradebook: files as a spreadsheet saves them again, groups, and cells
+# that are in use.
+. tests/lib.sh
+make -s BUILD="$BUILD" "$BUILD/course/gradebook" || exit
 
-make -s build/course/gradebook
 printf '%s\t%s\t%s\n' 7.5 one canvas:12345 9 two moodle:21 3 'Student Three' 'folder:Student Three' >"$tmp/totals"
 
-# filled TEXT [COLUMN], where TEXT has printf's escapes.
+# filled TEXT [COLUMN [keep|replace]], where TEXT has printf's escapes.
 filled() {
-    printf '%b' "$1" >"$tmp/book" && build/course/gradebook book "$tmp/book" "${2:-}" "$tmp/totals" 10 "$tmp/filled"
+    printf '%b' "$1" >"$tmp/book" &&
+        "$BUILD/course/gradebook" book "$tmp/book" "${2:-}" "$tmp/totals" 10 "$tmp/filled" "${3:-keep}"
 }
 becomes() { filled "$1" "${3:-}" && printf '%b' "$2" | cmp - "$tmp/filled"; }
 
