@@ -37,7 +37,7 @@ sim: export SIM_LDLIBS := $(value LDLIBS)
 sim: export SIM_ARGS := $(value ARGS)
 sim: export SIM_OPTIONS := $(value SIMFLAGS)
 sim: $(SIM_LIB) $(SIM_TOOLS) ## run your own program in the simulator: make sim FILE=my.cu
-	@BUILD='$(BUILD)' CC='$(CC)' CXX='$(CXX)' common/sim/run "$$SIM_FILE" $(CPPFLAGS)
+	@BUILD='$(BUILD)' CC='$(CC)' CXX='$(CXX)' common/sim/run "$$SIM_FILE" $(CPPFLAGS) -idirafter steps/shared
 
 .PHONY: sim sim-always
 

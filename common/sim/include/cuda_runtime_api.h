@@ -196,6 +196,8 @@ inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags)
     return cudaEventCreateWithFlags(event, flags);
 }
 #else
+#include "sim/abi.h"
+
 // C++ has templates for these, in sim/memory.h.
 #define SIM_ALLOCATE(pointer, bytes, space)                                                        \
     sim_malloc((void **)(pointer), bytes, 0, space, #pointer)
