@@ -42,10 +42,11 @@ __global__ void waits()
 int main() { waits<<<100, 1>>>(); }
 EOF
 build "$tmp/slow.cu"
+is_silent() { run && [ "$status" -eq 0 ] && [ ! -s "$tmp/err" ]; }
 expect 'on a terminal, a long launch shows its progress' 0 \
     'after 2 s, waits is at block [0-9]+ of 100, about [0-9]+ s more.* SIMFLAGS=--quick' \
     script -qec "$tmp/program" /dev/null
-check 'and a script sees none of that' test -z "$("$tmp/program" 2>&1)"
+check 'and a script sees none of that' is_silent
 
 # One block, whose loop is too long for --quick to check all of it, and then a race.
 cat >"$tmp/long-block.cu" <<'EOF'

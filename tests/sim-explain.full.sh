@@ -16,20 +16,27 @@ tree_rereads_inputs|3, 5 to 7, 9 to 15, 17 to 31 and 33 to 63
 second_pass_reads_input|8 to 4999
 EOF
 
-loses_nothing() { ! explain 2>&1 | grep lost-input; }
+# Some of these programs are too large to explain, or are no reductions, and are told so.
+loses_nothing() { explain 2>&1 | tee "$tmp/err" | grep '^simulator: --explain' && ! grep lost-input "$tmp/err"; }
 for file in tests/sim/mistakes/*.cu; do
     build_fast "$file" -DFIXED
     check "$file is right under --quick once fixed" is_right_quickly
     check 'and loses no input' loses_nothing
 done
 
-# any_of BODY: a first kernel makes 64 inputs, and a second runs BODY for each of them.
+# any_of BODY [HOST]: a first kernel makes 64 inputs, a second runs BODY for each of them, and then
+# the host runs HOST.
 any_of() (
     export SIM_OPTIONS=--explain
     try "__global__ void make(int *x) { x[threadIdx.x] = 1 + threadIdx.x; }
 __global__ void use(const int *x, int *out) { const int t = threadIdx.x; $1 }
 int main() { int *x, *out; cudaMallocManaged(&x, 256); cudaMallocManaged(&out, 4); *out = 0;
-make<<<1, 64>>>(x); use<<<1, 64>>>(x, out); cudaDeviceSynchronize(); return *out == 0; }" 2>&1
+make<<<1, 64>>>(x); use<<<1, 64>>>(x, out); cudaDeviceSynchronize(); ${2:-}; return *out == 0; }" 2>&1
 )
 expect 'an input that a kernel made is followed too' 0 'lost-input: .*: element 63$' any_of 'if (t < 63) atomicAdd(out, x[t]);'
-check 'inputs that matter only together are not lost' test -z "$(any_of 'if (x[t]) atomicOr(out, 1);')"
+expect 'inputs that matter only together are not lost' 0 'found no lost input' any_of 'if (x[t]) atomicOr(out, 1);'
+expect 'an element that is counted twice gets a word' 0 'counted twice' any_of 'atomicAdd(out, x[t] + x[t / 64]);'
+expect "so does a program that ends in a failed assert" 134 'lost-input: .*: element 63$' \
+    any_of 'if (t < 63) atomicAdd(out, x[t]);' 'assert(*out == 2080)'
+expect 'or in a crash' 139 'explain needs host code that does not crash' any_of '' '*(volatile int *)8 = 0'
+expect 'or has no reduction' 1 'explain found no reduction' any_of ''

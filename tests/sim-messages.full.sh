@@ -40,7 +40,7 @@ check_messages() {
     expect "$CXX: LDLIBS" 0 '^42$' sim FILE="$tmp/user.cu" LDLIBS="-L$tmp -lmine -lcudart"
     check "$CXX: an undefined function" says 'from_library is not defined: .*MORE_FILES' sim FILE="$tmp/user.cu"
     check "$CXX: a missing library" says 'library -lnone is not installed' sim FILE="$tmp/user.cu" LDLIBS=-lnone
-    check "$CXX: no main" says 'has no main' try '__global__ void k() {}'
+    expect "$CXX: no main" 2 'has no main.* make check FILE=... PROBLEM=' try '__global__ void k() {}'
     check "$CXX: two mains" says 'main is defined in two files' sim FILE="$tmp/user.cu" MORE_FILES="'$main'"
 
     lacking=$(printf '#include <%s>\n' thrust/reduce.h cublas_v2.h curand_kernel.h cuda_fp8.h mma.h \
@@ -53,9 +53,14 @@ int main() { puts(\"fine\"); }" -I "$(dirname "$(command -v "$NVCC")")/../includ
 $text"
     done <<'EOF'
 thrust|int f(int *x) { return thrust::reduce(x, x + 1); }
-cublasHandle_t|int main() { cublasHandle_t handle; }
+cublasSasum|void f(cublasHandle_t handle, float *x) { cublasSasum(handle, 1, x, 1, x); }
 curandState|__global__ void k(curandState *state) {}
 EOF
+    expect "$CXX: cuBLAS's names and handles stop nothing" 0 '^1$' try '#include <cublas_v2.h>
+#include <cublasLt.h>
+cublasHandle_t blas; cublasLtHandle_t lt; cublasComputeType_t type = CUBLAS_COMPUTE_32F;
+int main() { const cublasStatus_t made = cublasCreate(&blas); cublasLtCreate(&lt);
+cublasSetMathMode(blas, CUBLAS_TF32_TENSOR_OP_MATH); printf("%d", made == CUBLAS_STATUS_SUCCESS); cublasDestroy(blas); }'
     expect "$CXX: a missing header of the user's own" 2 'try.cu:1: error: .*mine.h' try '#include "mine.h"'
     check "$CXX: curly quotes" says 'try.cu:1: error: .*curly quotes' \
         try "$(printf 'int main() { puts(\342\200\234a\342\200\235); }')"
@@ -75,23 +80,24 @@ expect '__CUDA_ARCH__ in a function for both sides' 0 'try.cu:2: warning: .*__CU
 #if __CUDA_ARCH__ >= 700
 #endif
 return 0; } int main() {}'
-check 'but not in device code' test -z "$(try '__global__ void k() {
+expect 'but not in device code' 0 '^ran$' try '__global__ void k() {
 #if __CUDA_ARCH__ >= 700
 #endif
-} int main() {}' 2>&1)"
+} int main() { puts("ran"); }'
+check 'where nothing else is said' test "$(wc -l <"$log")" = 1
 
-# advises PATTERN BODY: two launches of 2 blocks, on an unwritten buffer and on one of zeros.
-advises() {
+# hints PATTERN BODY: two launches of 2 blocks, on an unwritten buffer and on one of zeros.
+hints() {
     expect "advice: $1" 1 "^    .*$1" try "__global__ void k(float *x, float *zeros, int pass) { const int t = threadIdx.x; $2 }
 int main() { float *x, *zeros; cudaMalloc(&x, 256); cudaMalloc(&zeros, 256); cudaMemset(zeros, 0, 256);
 for (int pass = 0; pass < 2; pass++) k<<<2, 32>>>(x, zeros, pass); }"
 }
-advises 'block that returns early' 'if (t || (!pass && blockIdx.x)) return; if (!pass) x[0] = 1; else zeros[blockIdx.x] = x[blockIdx.x];'
-advises 'set it first, with cudaMemset' 'atomicAdd(x, 1);'
-advises 'can be lost: use an atomic' '__shared__ float s[2]; if (!t) s[0] = 0; __syncthreads(); s[0] += 1;'
-advises 'put a __syncthreads' '__shared__ float s[2]; if (!t) s[0] = 0; zeros[blockIdx.x * 32 + t] = s[0];'
-advises 'it is NaN' 'float seen; do seen = __int_as_float(atomicCAS((int *)zeros, 0, -1)); while (seen != seen || !seen);'
-advises '32-bit index has probably overflowed' 'int rows = 1 << 16; zeros[0] = x[rows * (rows / 2) + 99999];'
+hints 'block that returns early' 'if (t || (!pass && blockIdx.x)) return; if (!pass) x[0] = 1; else zeros[blockIdx.x] = x[blockIdx.x];'
+hints 'set it first, with cudaMemset' 'atomicAdd(x, 1);'
+hints 'can be lost: use an atomic' '__shared__ float s[2]; if (!t) s[0] = 0; __syncthreads(); s[0] += 1;'
+hints 'Put a __syncthreads' '__shared__ float s[2]; if (!t) s[0] = 0; zeros[blockIdx.x * 32 + t] = s[0];'
+hints 'it is NaN' 'float seen; do seen = __int_as_float(atomicCAS((int *)zeros, 0, -1)); while (seen != seen || !seen);'
+hints '32-bit index has probably overflowed' 'int rows = 1 << 16; zeros[0] = x[rows * (rows / 2) + 99999];'
 
 expect 'a launch that sets a bit field keeps its new neighbours' 0 '^12$' try 'struct B { unsigned seen : 1, value : 31; };
 __global__ void k(B *b) { b->seen = 1; }

@@ -54,7 +54,7 @@ function cause(place, message, next_message,    text, name) {
     if (ENVIRON["MISSING"] != "" && name !~ /^'[a-z]?[a-z]'/)
         return "unsupported: " name " is misspelt, or comes from a header that the simulator does not have:" ENVIRON["MISSING"] \
             (ENVIRON["MISSING"] ~ /helper_|util|common/ ? ". If you have that file, name its folder: CPPFLAGS=-Ifolder" : "")
-    if (message ~ /'(cub|cuda)(::|')/ || name ~ /^'(cuda[A-Z]|__[a-z]|texture'|Device[A-Z])/)
+    if (message ~ /'(cub|cuda)(::|')/ || name ~ /^'(cuda[A-Z]|cublas|CUBLAS_|__[a-z]|texture'|Device[A-Z])/)
         return "unsupported: " name " is misspelt, or the simulator does not have it"
     if (name ~ /^'(half2?|nv_bfloat162?)'/)
         return name " needs #include <cuda_fp16.h>, or <cuda_bf16.h> for bfloat16"

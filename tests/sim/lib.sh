@@ -91,6 +91,29 @@ check_mistakes() {
     done
 }
 
+# advises KERNEL WORDS UNWANTED, for tests/sim/advice.cu.
+advises() {
+    for order in '' --reverse; do
+        SIM_OPTIONS=$order "$tmp/program" "$1" 2>&1 | tee "$tmp/err"
+        grep -m 1 '^    ' "$tmp/err" | grep -qF "$2" || return
+        [ -z "$3" ] || ! grep '^    ' "$tmp/err" | grep -qF "$3" || return
+    done
+}
+
+is_mended() { SIM_OPTIONS=--strict "$tmp/program" "$1" >"$tmp/out" && cat "$tmp/out" && answer_is '=='; }
+
+check_advice() {
+    sed -nE 's,^KERNEL\((.*)\) // advice: ,\1|,p' tests/sim/advice.cu | sed 's/ ! /|/' >"$tmp/cases"
+    check "$CXX builds tests/sim/advice.cu" build tests/sim/advice.cu
+    while IFS='|' read -r kernel words unwanted; do
+        check "$CXX: $kernel is told: $words" advises "$kernel" "$words" "$unwanted"
+    done <"$tmp/cases"
+    build tests/sim/advice.cu -DFIXED
+    while IFS='|' read -r kernel _; do
+        check "$CXX: that mends $kernel" is_mended "$kernel"
+    done <"$tmp/cases"
+}
+
 counts_as_marked() {
     build tests/sim/requests.cu && run --lines || return
     awk 'sub(/.*; +\/\/ /, "") { print FNR, $0 }' tests/sim/requests.cu >"$tmp/want"
@@ -165,7 +188,7 @@ try() {
 }
 
 explain() { SIM_OPTIONS=--explain "$tmp/program" "$@"; }
-finds_nothing() { explain "$@" 2>"$tmp/err" >/dev/null; ! grep -e lost-input -e 'try a smaller' "$tmp/err"; }
+finds_nothing() { explain "$@" 2>&1 | tee "$tmp/err" | grep 'found no lost input' && ! grep lost-input "$tmp/err"; }
 
 # For tests/sim/lost.cu, once it is built.
 check_ways() {

@@ -9,6 +9,7 @@
 static struct names members;
 
 bool has_own_atomic_add, has_bit_fields;
+const char *guarded_updates = "";
 
 static void replace_library_call(struct token *name, const char *ours)
 {
@@ -139,6 +140,31 @@ static bool is_unused_sum(struct token *t)
             (is(t - 1, ")") && is_any(partner(t - 1) - 1, " if for ")));
 }
 
+static bool mentions(struct token *open, const struct token *first, const struct token *end)
+{
+    for (const struct token *t = open, *close = partner(open); t < close; t++) {
+        ptrdiff_t matched = 0;
+        while (first + matched < end && same(t + matched, first + matched))
+            matched++;
+        if (first + matched == end)
+            return true;
+    }
+    return false;
+}
+
+// Notes the line of a store like that of `if (x > best) best = x`, for runtime/cures.c.
+static void note_guarded_update(struct token *open)
+{
+    struct token *place = skip(open) + is(skip(open), "{");
+    const struct token *end = is(skip(open), "{") ? partner(skip(open)) : place + 1;
+    for (; place < end && place->length; place = skip(end_of_declarator(place))) {
+        const struct token *sign = find(place, " ; } = + - ");
+        if (sign > place && (is(sign, "=") || is_any(sign + 1, " = + - ")) &&
+            mentions(open, place, sign))
+            guarded_updates = format("%s + sim_guarded_update(%ld)", guarded_updates, place->line);
+    }
+}
+
 // The compiler may work such a call out and leave nothing for assembly.c to find.
 static bool calls_numeric_limits(struct token *t)
 {
@@ -182,6 +208,8 @@ void rewrite_body(struct token *parameters, struct token *body, enum side side, 
             replace_library_call(t, "sim_printf");
         } else if (is(t, "__activemask") && !elects) {
             t->instead = "sim_assumed_lanes";
+        } else if (is(t, "if") && is(t + 1, "(")) {
+            note_guarded_update(t + 1);
         } else if (only_reads(t)) {
             partner(t + 1)[-1].before = "(sim_next_atomic_only_reads(), ";
             partner(t + 1)[-1].after = ")";

@@ -353,9 +353,9 @@ const char *rewrite(const struct source *source)
         else if (is_any(t, " __shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all "))
             refuse_old_warp_call(t);
     }
-    const char *ending =
-        format("%s\nstatic const int sim_announced = sim_vector_sizes(%u)",
-               has_static_locals ? "\nstruct sim_has_static_locals;" : "", vector_sizes);
+    const char *ending = format("%s\nstatic const int sim_announced = sim_vector_sizes(%u)%s",
+                                has_static_locals ? "\nstruct sim_has_static_locals;" : "",
+                                vector_sizes, guarded_updates);
     for (const struct file *f = source->files; f; f = f->next)
         if (f->users)
             ending = format("%s + sim_source(%s)", ending, f->quoted);

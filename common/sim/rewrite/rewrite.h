@@ -28,6 +28,7 @@ struct token *word_among(struct token *first, const struct token *end, const cha
 
 // body.c: a struct or union; and a device function, from its parameters to the end of its body.
 extern bool has_own_atomic_add, has_bit_fields; // in the program so far
+extern const char *guarded_updates;             // calls that announce them
 void note_member_arrays(struct token *keyword);
 void rewrite_body(struct token *parameters, struct token *body, enum side side, bool check_locals);
 

@@ -51,7 +51,7 @@ static uint32_t *history_of(const struct touch *t)
 }
 
 // In a block that is not checked, a new address is the only sign of progress.
-static bool is_new_to_launch(const struct touch *t)
+static bool is_new_to_launch(struct touch *t)
 {
     const bool shared = t->region->space == SIM_SHARED;
     if (shared ? sim_checking : sim_checking_global)
@@ -77,7 +77,7 @@ static bool check_contents(struct touch *t, unsigned flags, bool may_be_padded, 
     }
     *unwritten = sim_checking && operation != WRITE && !(flags & STORE_ONLY) &&
                  reads_unwritten(t, may_be_padded);
-    if (*unwritten)
+    if (*unwritten && !(sim_grid.has_copies && sim_reads_unfinished_copy(t)))
         sim_found_unwritten(t);
 
     // If the first store after a fence is volatile, it raises a flag, as an atomic would.

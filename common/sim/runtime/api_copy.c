@@ -75,9 +75,8 @@ static void check_all_written(const struct region *r, const char *from, size_t b
     const bool at_end = count && last + 2 * size > offset + bytes && count == 1;
     if ((longest < least && !at_end) || !sim_fault(UNINIT_GLOBAL, WARNING, site))
         return;
-    const char *cure =
-        "The host gets garbage there. Check that the grid covers every result, or copy "
-        "only the elements that were written.";
+    const char *cure = "The host gets garbage there. Check that the grid covers every result. If "
+                       "these elements are not results, leave them out of the copy.";
     if (count == 1)
         sim_explain(cure, "this copies %s[%zu], which nothing has written", r->name, first / size);
     else

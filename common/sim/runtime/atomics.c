@@ -264,7 +264,8 @@ float sim_atomic_sum(const volatile void *address, float old, float value)
 void sim_float_as_integer(double value)
 {
     if (sim_thread && value != trunc(value) && sim_fault(CONVERSION, WARNING, CALLER))
-        sim_explain(
-            "Use a float atomic, or pass the bits with __float_as_int if they are what you mean.",
-            "%s passes %g to an integer atomic, which drops its fraction", sim_me().text, value);
+        sim_explain("Use a float atomic. For a maximum, the bits from __float_as_int are in the "
+                    "right order only if no value is negative.",
+                    "%s passes %g to an integer atomic, which drops its fraction", sim_me().text,
+                    value);
 }

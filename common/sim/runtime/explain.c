@@ -27,6 +27,7 @@ static struct input {
 
 static uint64_t baseline;
 static clock_t deadline;
+static bool has_spoken;
 
 // Where the changed element was last seen: in a store that the unchanged program does not make, or
 // else in a read.
@@ -204,11 +205,14 @@ static void report_lost(void)
         count += input.lost[i];
         first = input.lost[i] ? i : first;
     }
-    if (count == input.count && !matter_otherwise())
+    if (!count || (count < input.count && are_padding(count)) || matter_otherwise())
+        return;
+    has_spoken = true;
+    if (count == input.count) {
         fprintf(stderr, "simulator: --explain: nothing that the host gets back depends on %s.\n",
                 u->region->name);
-    if (!count || count == input.count || are_padding(count) || matter_otherwise())
         return;
+    }
     follow(first);
     const struct touch *t = &trail.last;
     const size_t base = u->offset / input.size;
@@ -259,7 +263,7 @@ static bool is_sent_again(const struct upload *u)
     return false;
 }
 
-static void give_up(const char *why)
+static void say(const char *why)
 {
     fprintf(stderr, "simulator: --explain %s\n", why);
 }
@@ -269,8 +273,8 @@ void sim_find_lost_inputs(void)
     const char *too_large =
         "would take too long here: try a smaller n, such as 5000, or fewer blocks or repeats.";
     if (sim_totals.crashes || !sim_log_is_whole()) {
-        give_up(sim_totals.crashes ? "needs kernels that run to their end: mend the fault first."
-                                   : too_large);
+        say(sim_totals.crashes ? "needs kernels that run to their end: mend the fault first."
+                               : too_large);
         return;
     }
     size_t elements = 0;
@@ -278,8 +282,7 @@ void sim_find_lost_inputs(void)
         if (is_input(u) && !is_sent_again(u))
             elements += u->bytes / element_size(u->region);
     if (!elements || !sim_observed_bytes) {
-        give_up(
-            "found no reduction: no input that the kernels turn into fewer results for the host.");
+        say("found no reduction: no input that the kernels turn into fewer results for the host.");
         return;
     }
     baseline = sim_replay(NO_BLOCK);
@@ -288,7 +291,7 @@ void sim_find_lost_inputs(void)
     for (int i = 0; i < TIMED_REPLAYS; i++) {
         if (sim_replay(NO_BLOCK) == baseline)
             continue;
-        give_up("needs results that are the same on every run.");
+        say("needs results that are the same on every run.");
         return;
     }
     if ((double)(clock() - start) * (double)elements >
@@ -308,5 +311,8 @@ void sim_find_lost_inputs(void)
         free(input.lost);
     }
     if (!in_time())
-        give_up(too_large);
+        say(too_large);
+    else if (!has_spoken)
+        say("found no lost input. If the result is wrong, look for an element that is counted "
+            "twice, a wrong identity or index, a tie, or a type with too few digits.");
 }

@@ -1,8 +1,7 @@
 // Gives each GPU thread a stack of its own, and switches between them.
 #undef _FORTIFY_SOURCE // it forbids a longjmp to another stack
 #define _GNU_SOURCE
-#include "memory.h"
-#include "races.h"
+#include "explain.h"
 #include "report.h"
 #include "schedule.h"
 
@@ -122,7 +121,8 @@ void sim_abandon(cudaError_t error)
 void sim_divided_by_zero(site_t site)
 {
     if (sim_fault(DIVIDE_BY_ZERO, ERROR, site))
-        sim_explain("A GPU would carry on with a meaningless value: test the divisor first.",
+        sim_explain("A GPU would carry on with a meaningless value. Find out why the divisor is 0, "
+                    "and skip the division only if there is no work.",
                     "%s divides an integer by zero", sim_me().text);
     sim_abandon(cudaErrorLaunchFailure);
 }
@@ -131,6 +131,8 @@ static void on_signal(int number, siginfo_t *info, void *context)
 {
     (void)info;
     if (!sim_thread) { // the host's own crash: let it happen again, unhandled
+        if (sim_logging)
+            fputs("simulator: --explain needs host code that does not crash.\n", stderr);
         signal(number, SIG_DFL);
         return;
     }

@@ -1,6 +1,6 @@
 // The functions that -fsanitize=thread makes the user's code call. We link these, not its library.
 #define _GNU_SOURCE
-#include "races.h"
+#include "explain.h"
 #include "repeats.h"
 #include "report.h"
 #include "schedule.h"
@@ -129,8 +129,8 @@ DEFINE(void, __ubsan_handle_float_cast_overflow, (void))
 {
     if (sim_thread && sim_fault(CONVERSION, WARNING, CALLER))
         sim_explain(
-            "C leaves the result undefined. A GPU gives the nearest limit, and this CPU may "
-            "not: clamp the value first, or use __float2int_rz and its like.",
+            "C leaves the result undefined. Find out why the value is so large, or NaN. If the "
+            "nearest limit is what you want, clamp it, or use __float2int_rz and its like.",
             "%s converts a floating-point value to an integer type that cannot hold it",
             sim_me().text);
 }
@@ -221,7 +221,7 @@ DEFINE(void, sim_assert_fail, (const char *condition, const char *file, unsigned
     if (!sim_thread) {
         fflush(stdout);
         fprintf(stderr, "%s:%u: Assertion `%s' failed.\n", file, line, condition);
-        if (sim_totals.errors) // it probably follows from the fault
+        if (sim_totals.errors && !sim_logging) // it probably follows from the fault
             sim_leave(1);
         abort();
     }

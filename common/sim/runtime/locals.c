@@ -23,9 +23,8 @@ long sim_local_index(const volatile void *array, size_t length, const char *name
         (uintptr_t)array - sim_thread->stack >= STACK_BYTES)
         return index;
     if (sim_fault(OOB_LOCAL, ERROR, CALLER))
-        sim_explain("Size the local array for the largest index, or guard the index.",
-                    "%s uses index %ld of %s, which has %zu element%s", sim_me().text, index, name,
-                    length, length == 1 ? "" : "s");
+        sim_explain(INDEX_CURE, "%s uses index %ld of %s, which has %zu element%s", sim_me().text,
+                    index, name, length, length == 1 ? "" : "s");
     return 0; // so that it harms no other variable
 }
 
@@ -62,8 +61,8 @@ static void report(const struct unset_read *read, enum severity severity)
     reported |= severity == ERROR;
     if (!printing)
         return;
-    sim_explain("A local variable starts as garbage: give it a value where it is declared, the "
-                "identity (0 for a sum) if it accumulates.",
+    sim_explain("A local variable starts as garbage: if it accumulates, declare it with the "
+                "identity (0 for a sum). Otherwise, find the path on which it is not set.",
                 "%s reads %s, which it has not set", sim_who(read->block, read->thread).text,
                 read->watch.name);
     sim_note(read->watch.site, "%s is declared here", read->watch.name);

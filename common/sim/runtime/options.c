@@ -6,6 +6,7 @@
 #include "schedule.h"
 #include "streams.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wordexp.h>
@@ -106,6 +107,13 @@ static void read_options(const char *text)
     wordfree(&words);
 }
 
+// A program often ends a wrong result with assert or abort.
+static void explain_at_abort(int number)
+{
+    signal(number, SIG_DFL);
+    sim_find_lost_inputs();
+}
+
 // These two run before the program's own constructors, and after its destructors.
 __attribute__((constructor(101))) static void start(void)
 {
@@ -115,6 +123,8 @@ __attribute__((constructor(101))) static void start(void)
     const char *options = getenv("SIM_OPTIONS");
     if (options && *options)
         read_options(options);
+    if (sim_logging)
+        signal(SIGABRT, explain_at_abort);
     const size_t usual = sim_sampling == EVERY_BLOCK ? DEFAULT_MEMORY_MB : QUICK_MEMORY_MB;
     sim_memory_limit = from_environment("SIM_MEMORY_MB", usual, 1, MOST_MEMORY_MB) << 20;
 }

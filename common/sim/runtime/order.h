@@ -6,7 +6,8 @@
 
 // One access, as the race detector remembers it. Time 0 is no access.
 struct access {
-    __extension__ uint64_t time : 50, thread : 10, operation : 2, is_volatile : 1, block_scope : 1;
+    __extension__ uint64_t time : 49, thread : 10, operation : 2, is_volatile : 1, block_scope : 1,
+        updates : 1; // a write, whose thread had read the place since its last barrier
     uint32_t block;
     site_t site;
 };
@@ -17,7 +18,7 @@ extern uint64_t sim_now;
 // A plain read that the running thread makes now.
 static inline struct access this_access(site_t site)
 {
-    return (struct access){.time = sim_now & (((uint64_t)1 << 50) - 1),
+    return (struct access){.time = sim_now & (((uint64_t)1 << 49) - 1),
                            .thread = sim_thread->index % MOST_THREADS,
                            .block = sim_thread->block->index,
                            .site = site};

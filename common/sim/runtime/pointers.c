@@ -66,13 +66,11 @@ void sim_report_bounds(const struct region *r, const char *address, size_t bytes
         !sim_fault(shared ? OOB_SHARED : OOB_GLOBAL, ERROR, site))
         return;
     const bool huge = sim_index(r, address, r->element ? r->element : bytes) < -(1 << 28);
-    sim_explain(huge      ? "A 32-bit index has probably overflowed: work it out in size_t."
-                : !shared ? "Compare every index with the length before using it, and check the "
-                            "size that was allocated."
-                : r->is_variable
-                    ? "Size the array for the block, and guard the index of the partner."
-                    : "An extern __shared__ array has only the bytes given as the "
-                      "launch's third parameter.",
+    sim_explain(huge ? "A 32-bit index has probably overflowed: work it out in size_t."
+                : shared && !r->is_variable
+                    ? "An extern __shared__ array has only the bytes given as the launch's third "
+                      "parameter. If those are right, find out why the index got there."
+                    : INDEX_CURE,
                 "%s %s %s, but %s", sim_me().text, sim_verb(operation),
                 sim_place(r, address, bytes).text, sim_extent(r, bytes).text);
 }

@@ -16,11 +16,13 @@ static struct overflow {
 
 // One cell, as the access being checked sees it. Entries older than `since` no longer matter.
 struct cell {
-    const struct touch *touch;
+    struct touch *touch;
     struct shadow *shadow;
     size_t index;
     uint64_t since;
 };
+
+static bool raced; // the write being checked
 
 static size_t cell_count(const struct region *r, unsigned shift)
 {
@@ -68,16 +70,15 @@ static struct overflow *overflow_of(const struct access *cell)
     return &overflows[(uintptr_t)cell / sizeof *cell % OVERFLOWS];
 }
 
-// Whether the earlier writer had first read the place, with the very instruction that now reads it.
-// Its write cleared the time of that read, and nothing else.
-static bool is_update(const struct cell *c, const struct access *earlier)
+// Whether the writer had first read the place with the reader's instruction. If the write is over,
+// it has cleared the time of that read, and nothing else.
+static bool read_alike(const struct cell *c, const struct access *reader,
+                       const struct access *writer)
 {
-    const struct access *now = &c->touch->access;
-    for (int plane = READS; plane < ATOMICS && now->operation == READ; plane++) {
-        const struct access *read =
-            c->shadow->planes[plane] ? &c->shadow->planes[plane][c->index] : NULL;
-        if (read && !read->time && read->site == now->site && read->thread == earlier->thread &&
-            read->block == earlier->block)
+    for (int plane = READS; plane < ATOMICS && c->shadow->planes[plane]; plane++) {
+        const struct access *read = &c->shadow->planes[plane][c->index];
+        if (read->site == reader->site && read->thread == writer->thread &&
+            read->block == writer->block && (writer == &c->touch->access || !read->time))
             return true;
     }
     return false;
@@ -97,10 +98,13 @@ static __attribute__((noinline)) void check_unordered(const struct cell *c,
     if (sim_ordered_by_fences(earlier))
         return;
     const bool may_be_cached = now->operation == READ && !now->is_volatile;
-    if (sim_options.marking && !may_be_cached && sim_lacks_only_second_fence(earlier))
+    if (sim_options.marking && !may_be_cached && sim_lacks_only_second_fence(earlier)) {
         sim_totals.one_fence_accesses++;
-    else
-        sim_found_race(c->touch, earlier, is_update(c, earlier));
+        return;
+    }
+    raced = true;
+    sim_found_race(c->touch, earlier,
+                   now->updates ? read_alike(c, earlier, now) : read_alike(c, now, earlier));
 }
 
 static inline void check(const struct cell *c, const struct access *earlier)
@@ -189,12 +193,22 @@ static bool polled_last_value(const struct cell *c)
     return false;
 }
 
+static bool has_just_read(const struct cell *c, int plane)
+{
+    const struct access *read = recall(c, plane), *now = &c->touch->access;
+    return read && read->thread == now->thread && read->block == now->block &&
+           read->time >= sim_thread->block->synced;
+}
+
+// A read that races with this write is kept. This one may change nothing, and the next one may.
 static void check_write(const struct cell *c)
 {
+    raced = false;
     check_pair(c, READS);
+    const bool keep_reads = raced;
     if (!drew_last_ticket(c) && !(sim_options.marking && polled_last_value(c)))
         check_pair(c, ATOMICS);
-    for (int plane = READS; plane < PLANES; plane++) {
+    for (int plane = keep_reads ? ATOMICS : READS; plane < PLANES; plane++) {
         struct access *superseded = recall(c, plane);
         if (superseded)
             superseded->time = 0;
@@ -202,7 +216,7 @@ static void check_write(const struct cell *c)
     remember(c, LAST_WRITE);
 }
 
-bool sim_check_races(const struct touch *touch)
+bool sim_check_races(struct touch *touch)
 {
     const struct region *r = touch->region;
     struct cell c = {touch, r->shadow, 0, sim_grid.synced};
@@ -218,6 +232,8 @@ bool sim_check_races(const struct touch *touch)
     for (c.index = offset >> c.shadow->shift; c.index < end; c.index++) {
         const struct access *written = recall(&c, LAST_WRITE);
         is_new |= !written && !recall(&c, READS) && !recall(&c, ATOMICS);
+        if (touch->access.operation == WRITE)
+            touch->access.updates = has_just_read(&c, READS) || has_just_read(&c, READS + 1);
         check(&c, written);
         if (touch->access.operation == WRITE) {
             check_write(&c);

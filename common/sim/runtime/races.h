@@ -14,24 +14,42 @@ struct touch {
 
 // races.c: checks the access against earlier ones, and remembers it.
 // True if it is the first to that address since the launch began, or since its last grid barrier.
-bool sim_check_races(const struct touch *touch);
+bool sim_check_races(struct touch *touch);
 
 extern bool sim_races_cut_short; // access.c
 
-// suspects.c. `is_update` says that both threads read the place and then write it, by the same
-// code.
-void sim_found_race(const struct touch *touch, const struct access *earlier, bool is_update);
+// suspects.c
+struct suspect {
+    struct touch touch;
+    struct access earlier;  // time 0 for a read of unwritten memory
+    site_t plain_site;      // of the access that is not an atomic
+    const char *order_cure; // if the threads nearly have an order
+    bool read_alike;        // the writer had read the place with the reader's instruction
+    bool lost_update;       // two threads read the place and then wrote it
+    bool same_value;        // the write changed nothing
+    bool in_cluster;        // the threads are in one
+    uint64_t copy;          // of a shared array: when its owner started
+    unsigned rank;          // of the block that made the touch
+};
+void sim_found_race(const struct touch *touch, const struct access *earlier, bool read_alike);
 void sim_found_unwritten(const struct touch *touch);
 void sim_excuse_peek(site_t site);
 void sim_report_suspects(void);
-void sim_settle_clash(
-    void); // two writes that race are judged by whether the second changed anything
+void sim_settle_clash(void); // a write that races is judged by whether it changed anything
+
+// cures.c
+const char *sim_order_cure(const struct access *earlier); // for the running thread; or NULL
+const char *sim_race_cure(const struct suspect *suspect);
+const char *sim_unwritten_cure(const struct touch *touch);
 
 // atomics.c: the running thread is about to read this with an atomic or a volatile load.
 void sim_try_stale_value(const char *address, size_t bytes, site_t site);
 void sim_restore_true_value(void);
 void sim_report_stale_read(void);
 float sim_global_sum(float old, float value);
+
+// pipeline.c: if so, it reports that.
+bool sim_reads_unfinished_copy(const struct touch *read);
 
 // settle.c
 enum { STALE_VALUE = 1, CLASH = 2, STORE = 4, EVERYTHING = 7 };

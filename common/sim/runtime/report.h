@@ -38,6 +38,12 @@ bool sim_fault(enum fault kind, enum severity severity, site_t site);
 void sim_explain(const char *cure, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void sim_note(site_t site, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+// A bounds check ends the report of any stray index, but mends only some.
+#define INDEX_CURE                                                                                 \
+    "Find out why the index got there. A bounds check is right for a thread that has no work, or " \
+    "no partner. If the index comes from data or a wrong formula, or the array is too small, a "   \
+    "check only drops that work: mend the cause."
+
 void sim_print(const char *text, size_t length); // what a kernel prints
 
 // Pieces of a report.

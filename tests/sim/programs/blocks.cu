@@ -130,7 +130,7 @@ __global__ void own_grid_barrier(int *arrived)
 
 __global__ void syncthreads_is_not_for_grids(int *x)
 {
-    x[blockIdx.x] = 1; // error: race-global
+    x[blockIdx.x] = -1; // error: race-global
     __syncthreads();
     x[2 + blockIdx.x] = x[1 - blockIdx.x]; // error: race-global
 }

@@ -65,6 +65,15 @@ __global__ void same_value(int *out)
     *out = 1; // warning: race-global
 }
 
+__global__ void same_value_after_a_read(int *zeros)
+{
+    zeros[1 + threadIdx.x] = zeros[0];
+    if (threadIdx.x == 1) {
+        zeros[0] = 0; // warning: race-global
+        zeros[0] = 1; // error: race-global
+    }
+}
+
 __global__ void stale_from_last_block(int *out)
 {
     __shared__ int s;
@@ -144,6 +153,7 @@ int main()
     neighbouring_bytes<<<1, 4>>>(x);
     plain_sum<<<2, 1>>>(x);
     same_value<<<2, 32>>>(x);
+    same_value_after_a_read<<<1, 2>>>(filled(3, 0));
     stale_from_last_block<<<2, 1>>>(x);
     field_left_out<<<1, 1>>>((Pair *)x);
     out_of_bounds<<<1, 32>>>(x);

@@ -129,7 +129,7 @@ __global__ void syncwarp_leaves_a_reader_out(int *x)
     if (threadIdx.x != 1)
         __syncwarp(0xd);
     if (threadIdx.x == 3)
-        x[0] = 1; // error: race-global
+        x[0] = 99; // error: race-global
 }
 
 int main()

@@ -36,6 +36,7 @@ enum { SIM_STATIC_SHARED_BYTES = 48 * 1024 };
 // What the rewriter found: a file of the user's, and the sizes of the vector types in use, ORed.
 int sim_source(const char *path);
 int sim_vector_sizes(unsigned sizes);
+int sim_guarded_update(unsigned line); // it stores to a place that its `if` has just tested
 
 // Variables. `element` is the size of one element, `columns` the row length of a 2-D array or 0.
 void *sim_shared(const char *name, size_t bytes, size_t element, size_t columns);
@@ -104,6 +105,11 @@ float sim_atomic_sum(const volatile void *address, float old, float value);
 void sim_note_sum(const void *address, const void *value, size_t bytes, bool is_real);
 void sim_float_as_integer(double value);
 void sim_fence(bool whole_device, bool acquire SIM_DEFAULT(true), bool release SIM_DEFAULT(true));
+
+// Asynchronous copies to shared memory.
+void sim_start_copy(void *to, const void *from, size_t bytes, size_t zeros);
+void sim_commit_copies(void);
+void sim_wait_for_copies(size_t groups_left);
 
 void *sim_copy_bytes(void *to, const void *from, size_t bytes);
 int sim_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -28,8 +28,11 @@ class BlockScan : public sim::scan_forms<BlockScan<T, DimX, Algorithm, DimY, Dim
         if constexpr (warps == 1)
             return sim::scan_lanes<Inclusive>(value, start, op, last, threads);
         // CUB asks for a barrier before its storage is used again. Without one, this write races.
-        if (rank == threads - 1)
-            storage.for_all[0] = value;
+        if (rank == threads - 1) {
+            T garbage = value;
+            __builtin_memset((void *)&garbage, 0xa5, sizeof garbage);
+            storage.for_all[0] = garbage;
+        }
         if constexpr (raking)
             return by_raking<Inclusive>(value, start, op, last);
         else
