@@ -35,6 +35,10 @@ expect 'a hidden GPU' 0 'hides every GPU' doctor CUDA_VISIBLE_DEVICES=
 expect 'no nvcc' 0 '^No nvcc found: steps will be built for the CPU simulator' make doctor NVCC=none
 expect 'no C++ compiler' 2 'apt install g\+\+' make doctor CXX=none
 
+printf '#!/bin/sh\necho "#define __GNUC__ 10"\n' >"$tmp/g++-10" && chmod +x "$tmp/g++-10"
+expect 'a compiler that is too old for the simulator' 2 'needs g\+\+ 11' make doctor NVCC=none CXX="$tmp/g++-10"
+expect 'which make sim says too' 2 'needs g\+\+ 11' make sim BUILD="$tmp/build" CXX="$tmp/g++-10"
+
 printf '#!/bin/sh\necho Darwin\n' >"$tmp/uname" && chmod +x "$tmp/uname"
 for target in '' doctor step05; do
     expect "on macOS, make $target names the dev container" 2 'On macOS.*\.devcontainer' env PATH="$tmp:$PATH" make $target

@@ -12,6 +12,18 @@ else
     skip "the simulator's test programs are real CUDA" 'no nvcc'
 fi
 
+# Whatever options CXX holds, a kernel's shared memory is known, or the file is refused.
+echo '__global__ void k(int *x) { __shared__ int s[300]; s[0] = 1; *x = s[0]; }
+int main() { cudaFuncAttributes a; cudaFuncGetAttributes(&a, k); printf("%zu", a.sharedSizeBytes); }' >"$tmp/try.cu"
+shared_bytes() { env BUILD="$BUILD" CXX="$1" common/sim/run "$tmp/try.cu"; }
+for options in -fno-plt -flto '-O3 -ffast-math' '-fPIC -fstack-protector-all'; do
+    expect "CXX may hold $options" 0 '^1200$' shared_bytes "$CXX $options"
+done
+if [ "$(uname -m)" = x86_64 ]; then
+    expect 'calls in an unknown form are refused' 2 'try.cu:1: error: .*cannot find this kernel' \
+        shared_bytes "$CXX -mcmodel=large"
+fi
+
 if ! have clang++; then
     skip 'the simulator works with clang' 'no clang++'
     exit

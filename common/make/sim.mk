@@ -13,7 +13,8 @@ sim_objects = $(patsubst common/sim/%.c,$(BUILD)/sim/objects/%.o,$(wildcard comm
 # This file changes only when the compilers do.
 $(BUILD)/sim/compilers: sim-always
 	@mkdir -p $(@D)
-	@echo '$(CC) $(CXX)' | cmp -s - $@ || echo '$(CC) $(CXX)' >$@
+	@echo '$(CC) $(CXX)' | cmp -s - $@ || \
+	    { CXX='$(CXX)' common/sim/check-compiler && echo '$(CC) $(CXX)' >$@; }
 
 # Without debugging information, so that gdb steps over the hooks; but it must know threadIdx.
 $(BUILD)/sim/objects/%.o: SIM_DEBUG := -g0

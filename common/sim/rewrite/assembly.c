@@ -30,7 +30,8 @@ struct function {
 };
 
 static const struct source *source;
-static bool is_arm; // otherwise x86-64
+static bool is_arm;            // otherwise x86-64
+static bool has_hidden_kernel; // one whose calls are in a form that read_line does not know
 static struct function *functions;
 static const char *paths[MOST_FILES];
 
@@ -71,6 +72,20 @@ static void read_line(const char *text)
         functions->calls = call;
         is_arm = *word == 'b';
         functions->is_kernel |= !strcmp(call->callee, "sim_enter_kernel");
+    }
+    if (word != text && *word != '.' && strstr(word, "sim_enter_kernel"))
+        has_hidden_kernel |= !functions || !functions->is_kernel;
+}
+
+// Without its kernels' calls, the simulator would not know their shared memory or launch bounds.
+static void check_kernels_show(void)
+{
+    for (const struct token *t = source->first; has_hidden_kernel && t->length; t++) {
+        if (is(t, "__global__")) {
+            refuse(t, "the simulator cannot find this kernel in the compiler's assembly: take the "
+                      "options out of CXX");
+            return;
+        }
     }
 }
 
@@ -265,6 +280,7 @@ void inspect_assembly(const struct source *tokens, const char *checked, const ch
     for (size_t capacity = 0; getline(&text, &capacity, file) > 0;)
         read_line(text);
     free(text);
+    check_kernels_show();
     for (struct function *f = functions; f; f = f->next) {
         if (f->is_device)
             check_calls(f->calls);
