@@ -53,14 +53,6 @@ expect 'or keeps the larger' 0 '^3 1 4 -∞ 3 4 4 4$' view "$tmp/four" 'tree val
 expect 'with no values it names the threads' 0 '^t0 t1 t2 t3 t0 t2 t0 t0$' view "$tmp/four" tree
 expect 'values that are no numbers' 2 'not a list of numbers' view "$tmp/four" 'tree values=3,x'
 expect 'a misspelt option' 2 'no option valeus' view "$tmp/four" 'tree valeus=3'
-expect "a grid works out a thread's index" 0 'Thread 231 of block 3 has i = 3 × 256 \+ 231 = 999' \
-    "$BUILD/host/picture" - Title 'grid n=1000 block=256 thread=999'
-expect 'an addition loses the bits that do not fit' 0 'has lost 0.046875\.' \
-    "$BUILD/host/picture" - Title 'bits a=1048576 b=3.296875'
-expect 'a slot has the flag, and the bits of 5.0f' 0 '^1 1 1 1 1$' view - 'slot a=5'
-expect 'each format rounds to its own bits' 0 'bf16: 3.140625<' "$BUILD/host/picture" - Title 'formats a=3.14159265'
-expect 'a subtree is named by its products' 0 '^0 1 2 0–1 2 0–2$' view - 'subtrees n=3 ends=2,4'
-expect 'shares that do not reach n' 2 'that reach n' view - 'subtrees n=5 ends=2,4'
 printf '1 k 3 0 0 read global a 4 8 0:0 1:4\n1 k 3 0 0 read global a 4 8 0:2 1:6\n' >"$tmp/pairs"
 expect 'a matrix marks the first elements of each thread' 0 '^0 0 1 1$' view "$tmp/pairs" 'matrix array=a rows=2 cols=4'
 printf 'A | B | Memory\nreads | | 0\n' >"$tmp/short.timeline"

@@ -22,19 +22,9 @@ static const struct view views[] = {
     {"banks", draw_banks, true},
     {"memory", draw_memory, true},
     {"matrix", draw_matrix, true},
-    // Of an idea
-    {"grid", draw_grid, false},
-    {"sms", draw_sms, false},
+    // Of a file that an author writes
     {"timeline", draw_timeline, false},
     {"cells", draw_rows_of_cells, false},
-    {"tiles", draw_tiles, false},
-    {"threshold", draw_threshold, false},
-    {"bits", draw_bits, false},
-    {"slot", draw_flagged_slot, false},
-    {"formats", draw_formats, false},
-    {"subtrees", draw_subtrees, false},
-    {"rescale", draw_rescale, false},
-    {"cluster", draw_cluster, false},
 };
 
 static const struct view *view_named(const char *name)

@@ -5,11 +5,9 @@
 
 static bool is_known(const char *name)
 {
-    static const char *const known[] = {
-        "launch", "k",    "show",    "lines", "only",   "array",   "width", "cols", "channels",
-        "offset", "warp", "scratch", "state", "values", "combine", "parts", "n",    "block",
-        "thread", "sms",  "room",    "a",     "b",      "rows",    "ends",  "who",
-    };
+    static const char *const known[] = {"launch", "show",    "lines", "only",     "array",
+                                        "width",  "cols",    "rows",  "channels", "offset",
+                                        "warp",   "scratch", "state", "values",   "combine"};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (strcmp(name, known[i]) == 0)
             return true;

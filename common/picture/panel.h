@@ -30,18 +30,8 @@ bool draw_banks(struct panel *panel);
 bool draw_memory(struct panel *panel);
 bool draw_matrix(struct panel *panel);
 
-// The views of an idea, which need no trace.
-bool draw_grid(struct panel *panel);
-bool draw_sms(struct panel *panel);
+// The views of a file that an author writes.
 bool draw_timeline(struct panel *panel);
 bool draw_rows_of_cells(struct panel *panel);
-bool draw_tiles(struct panel *panel);
-bool draw_threshold(struct panel *panel);
-bool draw_bits(struct panel *panel);
-bool draw_flagged_slot(struct panel *panel);
-bool draw_formats(struct panel *panel);
-bool draw_subtrees(struct panel *panel);
-bool draw_rescale(struct panel *panel);
-bool draw_cluster(struct panel *panel);
 
 #endif
