@@ -10,10 +10,6 @@ enter_copy() {
     mkdir "$tmp/my course" || exit
     tar -c --exclude='exercises/*/kernel.cu*' --exclude=.hints-shown Makefile common exercises solutions \
         tests/exercises "$@" | tar -x -C "$tmp/my course" && cd "$tmp/my course" || exit
-    for folder in $(common/make/folders hidden | sed -n 's|^exercises/||p'); do
-        rm -rf "exercises/$folder" "solutions/$folder" "tests/exercises/${folder%%-*}.answers"
-        sed -i "/^${folder%%-*} /d" tests/exercises/starts
-    done
     build -j2 exercise-flags || exit
 }
 
