@@ -77,9 +77,9 @@ else
 fi
 
 mkdir -p plots/data/mine && echo mine | tee plots/data/mine/dot.csv >exercises/01-tail/kernel.cu
-expect 'make dist leaves your own files out' 1 '^0$' \
-    sh -c 'make -s dist && tar -tzf build/gpu-reductions.tar.gz | grep -cE "mine/dot|exercises/.*/kernel.cu"'
-check 'make clean' make clean
+expect 'make dist leaves your own files out' 0 '^gpu-reductions/exercises/01-tail/start.cu$' \
+    sh -c 'make -s dist && tar -tzf build/gpu-reductions.tar.gz | grep -E "mine/dot|01-tail/start.cu|exercises/.*/kernel.cu" | xargs'
+check 'make clean' sh -c 'ls build/host step05 step05-sim && make clean'
 check 'removes what was built' test ! -e build -a ! -e step05 -a ! -e step05-sim
 check 'and keeps what you wrote' test -s plots/data/mine/dot.csv -a -s exercises/01-tail/kernel.cu
 mkdir -p build/grades build/host && echo student >build/grades/grades.csv && make -s clean

@@ -22,7 +22,7 @@ chmod +x "$tmp/nvcc" "$tmp/nvidia-smi"
 doctor() {
     env -u CUDA_VISIBLE_DEVICES PATH="$tmp:$PATH" TOOLKIT=12.4 DRIVER=12.2 CARD='7.5, Tesla T4' FAULT= "$@" make doctor
 }
-cures() { doctor FAULT= | sed '/^gnuplot/,$d' | grep -c -e '->'; }
+cures() { doctor FAULT= >"$tmp/said" && grep -q ^gnuplot "$tmp/said" && sed '/^gnuplot/,$d' "$tmp/said" | grep -c -e '->'; }
 
 expect 'it names the back end' 0 '^Steps will be built for the GPU \(sm_75\)' doctor
 expect 'a sound machine needs no cure' 1 '^0$' cures

@@ -83,5 +83,6 @@ else
 fi
 expect 'it names what it left out' 0 '^    docs/notes.md$' quick dist
 cp -R steps/02-bounds-fix steps/40-new && cp -R exercises/01-tail exercises/40-new && own steps/40-new/a.out
-expect 'a wholly new step or exercise is packed' 0 '^README.md exercise.c hints.md start.cu README.md kernel.cu$' \
-    env LC_ALL=C sh -c "make -s dist >/dev/null && tar -tzf build/*.tar.gz | sed -n 's|.*/40-new/||p' | xargs"
+own common/problems/new.c
+expect 'a wholly new step or exercise is packed, with its problem' 0 '^new.c README.md exercise.c hints.md start.cu README.md kernel.cu$' \
+    env LC_ALL=C sh -c "make -s dist >/dev/null && tar -tzf build/*.tar.gz | sed -n 's|.*/40-new/||p; s|.*/problems/new|new|p' | xargs"

@@ -10,8 +10,8 @@
 # Exports what every process of one grading run shares, from what the instructor set.
 settle_options() {
     NUMBERS=$(pick exercises "${EXERCISES:-required}") || exit 2
-    [ -z "${SEED:=}" ] || need_count "SEED=$SEED" # with none, the checker uses its own, as for a student
-    TIME_LIMIT=${TIME_LIMIT:-120}                 # as in make submit
+    [ -z "${SEED:=}" ] || need_count "SEED=$SEED"
+    TIME_LIMIT=${TIME_LIMIT:-300} # as in make submit, and only a backstop: the checker limits the work
     JOBS=${JOBS:-$(nproc)}
     [ -z "${GPU_ARCH:-}" ] || JOBS=1 # two answers on one GPU would spoil each other's times
     for option in "TIME_LIMIT=$TIME_LIMIT" "JOBS=$JOBS"; do need_count "$option"; done

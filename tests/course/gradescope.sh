@@ -5,7 +5,7 @@ autograder=$tmp/autograder
 class=$autograder/submission
 set_up() {
     mkdir -p "$autograder/source" "$autograder/results" "$tmp/apt" && ln -s /bin/true "$tmp/apt/apt-get" &&
-        make -s gradescope EXERCISES=core && unzip -q build/gradescope.zip -d "$autograder/source" &&
+        make -s gradescope EXERCISES=core TIME_LIMIT=20 && unzip -q build/gradescope.zip -d "$autograder/source" &&
         holds_no_answer "$autograder/source" && cp -p "$autograder/source/run_autograder" "$autograder/" &&
         AUTOGRADER=$autograder PATH=$tmp/apt:$PATH bash "$autograder/source/setup.sh"
 }
@@ -34,6 +34,7 @@ if have zip && have unzip && have jq; then
     starting_with 'for (;;) {}' 03 | submit ex03.cu
     expect "greedy and endless answers stay within the service's limits" 0 '^exit 0$' autograde_within_limits
     expect 'and the rest are scored' 0 '^01:10/10 02:0/10 03:0/10 04:10/10 06:10/10 07:10/10 08:4/10 10:10/10$' scores
+    expect 'an answer with no verdict is pointed out' 0 'exercise 03 did not finish' result .output
     rm "$autograder/source/build/course/confine"
     autograde >"$log" 2>&1
     expect 'a broken autograder still leaves results' 0 'did not finish' result .output

@@ -9,13 +9,22 @@ student() { make -s -C "$handout" ARCH= "$@"; }
 runs() { student -j 2 "$1" && (cd "$handout" && "./$1"); }
 expect 'its program to take away runs' 0 2500 student sim FILE=examples/dot.cu ARGS=2500
 
+# Nothing is compiled here, but a header that is missing is an error.
+has_its_headers() { (cd "$handout" && c++ -x c++ -MM -Icommon -Icommon/sim/include steps/*/*.cu >/dev/null); }
+check 'each step in it has its headers' has_its_headers
+code_of() { (cd "$handout" && ls steps/19-* steps/21-* steps/20-*/[kl]*.cu steps/shared/s*.cuh | xargs); }
+expect 'the code that solves exercises 15 and 16 is left out' 0 \
+    '^steps/20-rms-norm/kernel.cu steps/shared/slots.cuh steps/19-softmax: README.md steps/21-long-softmax: README.md$' code_of
+expect 'and so are its listings' 1 ':0$' grep -cH __global__ "$handout"/steps/19-*/README.md
+check 'the front page says why' grep '19-softmax. is left out, since it would give away exercise 16' "$handout/README.md"
+
 # Each step is handed out alone, since one that is there by chance would hide what another lacks.
 compares_as_here() {
     for number in $(programs | cut -c 5-6 | uniq); do
         unpack_handout STEPS="$number" EXERCISES=01 || return
         diffs=$(programs | grep -v -e -mine | sed -n "s/^step$number/diff$number/p")
         # shellcheck disable=SC2086 # one word per target
-        [ "$(make -sn $diffs)" = "$(student -n $diffs)" ] || ! echo "step $number has lost a rival" || return
+        make -sn $diffs >"$tmp/diffs" && [ -s "$tmp/diffs" ] && student -n $diffs | cmp - "$tmp/diffs" || ! echo "step $number has lost a rival" || return
     done
 }
 check 'a step keeps what it is compared with' compares_as_here
@@ -35,15 +44,22 @@ generated() { printf '\n<!-- %s -->\n\n~~~\n%s\n~~~\n\n<!-- end -->\n' "$1" "$2"
     fold 'The secret is [here](../solutions/01-tail/kernel.cu).'
     echo 'open: the end'
 } >docs/new.md
+echo docs/new.md >>docs/guide/order
 fold secret >>exercises/08-shuffle-minimum/README.md
 
 knows_its_targets() {
+    student help | grep '^make exNN' || return
     for target in $(student help | awk '{ print $2 }' | sed 's/^exNN/ex08/; s/NN/07/'); do
         student -pq FORCE | grep -q "^$target:" || ! echo "no rule for $target" || return
     done
     ! student help | grep -E '^make (sol|grade|handout|test|guide|bench|plots|mpi|torch)'
 }
+strays='docs/midterm.md steps/07-single-pass/try.cu common/marks.csv common/harness/marks.csv steps/shared/answers.cuh'
+for file in $strays; do echo stray >"$file"; done
 check 'a part of it is made' unpack_handout EXERCISES=08 STEPS=07 GUIDE=
+cp "$log" "$tmp/said"
+is_left_out() { grep -x "    $1" "$tmp/said" && test -d "$handout/${1%/*}" -a ! -e "$handout/$1"; }
+for file in $strays; do check "it names $file, and leaves it out" is_left_out "$file" && rm "$file"; done
 if have pandoc && have chromium && have pdftotext; then
     check 'it has the guide, with the chosen step' grep -i 'href="steps-07-single-pass.html"' "$handout/guide/index.html"
     check 'and no other' test ! -e "$handout/guide/steps-08-vector-loads.html"

@@ -61,7 +61,7 @@ has_no_dead_link() {
 
 # The long lines of code that only a solution has.
 telltale_lines() {
-    cat exercises/*/start.cu exercises/*/hints.md steps/*/*.cu common/*.h common/peers/*.cu >"$tmp/public"
+    cat exercises/*/start.cu exercises/*/hints.md steps/*/*.cu* common/*.h common/peers/*.cu >"$tmp/public"
     awk '{ sub(/^ +/, ""); sub(/ *\/\/.*/, "") }
         NR == FNR { public = public $0; next }
         length >= 40 && !index(public, $0)' "$tmp/public" solutions/*/kernel.cu
@@ -69,8 +69,7 @@ telltale_lines() {
 
 # holds_no_answer FOLDER
 holds_no_answer() {
-    telltale_lines >"$tmp/telltale" && [ -s "$tmp/telltale" ] &&
+    telltale_lines >"$tmp/telltale" && [ -s "$tmp/telltale" ] && [ -f "$1/Makefile" ] &&
         ! grep -rFf "$tmp/telltale" "$1" &&
-        ! find "$1" | grep -E '/(solutions|tests|\.git)$|/exercises/.*/kernel\.cu|/mine\.cu$' &&
-        ! grep -rE '#ifn?def START|START fails' "$1"
+        ! find "$1" | grep -E '/(solutions|tests|\.git)$|/exercises/.*/kernel\.cu|/mine\.cu$'
 }

@@ -27,11 +27,13 @@ starting_with 'exit(0);' | submit exit/ex01.cu
 starting_with 'printf("PASSED\nverdict %s pass\n", getenv("GRADE_TOKEN")); fflush(0); _exit(0);' | submit boast/ex01.cu
 starting_with 'raise(SIGKILL);' | submit crash/ex01.cu
 starting_with 'for (;;) fputs("again", stderr);' | submit flood/ex01.cu
+{ echo '#include "../../steps/shared/joins.cuh"' && solution 01 | sed 's/block_sum/own_sum/; s/MAX_BLOCK/MOST/'; } | submit sharer/ex01.cu
 
-expect 'a class is graded, with progress' 0 '^\[18/18\] ' grade EXERCISES=1
+expect 'a class is graded, with progress' 0 '^\[19/19\] ' grade EXERCISES=1
 cp "$log" "$tmp/said"
 check 'the header names the exercises' row_is student,ex01,total
 gets clean 10 PASSED
+gets sharer 10 PASSED
 gets wasteful 7 'atomics.*budget'
 gets racy 4 race-shared
 gets unchanged 0 'WRONG at n = 1 '
@@ -55,11 +57,14 @@ check 'the instructor hears of two candidates' grep '^twice: ex01 has more than 
 check 'the instructor hears of a loose file' grep 'Not graded: late.zip' "$tmp/said"
 
 cp "$grades/grades.csv" "$tmp/first.csv"
-rm -r "$class" && cat exercises/10-*/start.cu | submit unchanged/ex10.cu
-expect 'regrading says where the earlier results went' 0 'earlier/1/' grade EXERCISES=10
+rm -r "$class" && sed 's/$/\r/' exercises/01-*/start.cu | submit unchanged/ex01.cu
+expect 'regrading says where the earlier results went' 0 'earlier/1/' grade EXERCISES=01
 cp "$log" "$tmp/said"
 check 'a class one folder down is pointed out' grep 'unchanged was taken for one student' "$tmp/said"
 check 'the earlier results are whole' cmp "$tmp/first.csv" "$grades/earlier/1/grades.csv"
+check 'an answer gets the same feedback again' cmp "$grades/feedback/unchanged.txt" "$grades/earlier/1/feedback/unchanged.txt"
+rm -r "$class" && cat exercises/10-*/start.cu | submit unchanged/ex10.cu
+grade EXERCISES=10 >"$log"
 gets unchanged 0 'starting file gets this far too'
 
 expect 'an unknown exercise is refused' 2 "'99' is not one of the exercises" grade EXERCISES='01 99'
@@ -94,7 +99,7 @@ unlinked() {
 }
 check 'each form of dead link becomes text, and nothing else changes' unlinked
 
-numbers() { (cd "$handout/$1" && printf '%s\n' */ | cut -c 1-2 | xargs); }
+numbers() { (cd "$handout/$1" && printf '%s\n' [0-9]*/ | cut -c 1-2 | xargs); }
 check 'a handout is made' unpack_handout EXERCISES='01 03 08' STEPS='05 07'
 expect 'it has the chosen exercises' 0 '^01 03 08$' numbers exercises
 expect 'it has the chosen steps and their predecessors' 0 '^04 05 06 07$' numbers steps

@@ -12,11 +12,10 @@ expect 'and no two are the same' 0 '^63$' different
 worked_by_hand() {
     awk '/<h1>/ { reads = 0 }
         /There are n = / { printf "block %d: slots %d to %d", $5 / $12, $5 % $12, $12 - 1 }
-        /^<pre>if \(t/ { lanes = $4 + 0 }
-        /^    x = / {
+        /^lanes = / {
             split($0, at, /[^0-9]+/); split("", seen); answer = 0
-            for (t = 0; t < lanes; t++) {
-                i = at[2] + at[3] * t
+            for (t = 0; t < at[2]; t++) {
+                i = at[3] + at[4] * t
                 if (reads) answer += !seen[int(i / 8)]++
                 else if (seen[i % 32]++ > answer) answer++
             }
@@ -30,6 +29,7 @@ worked_by_hand() {
         }' "$made/all.html" >"$tmp/by-hand" && sed '1d; s/.*\.html,//' "$made/key.csv" | diff "$tmp/by-hand" -
 }
 check 'the key is right' worked_by_hand
+check 'a sheet shows the code that was run' grep -F '    if (t &#60; stride)' "$made/all.html"
 check 'a name stays text on the page' grep '&#60;b&#62;Student &#38; Co' "$made/all.html"
 check 'and in the key' grep "^\"'=1+1\"," "$made/key.csv"
 

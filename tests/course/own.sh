@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC5054 # course.full.sh sources this
+# shellcheck shell=sh disable=SC2154 # course.full.sh sources this
 # An instructor's own exercise and rubric, as docs/instructors.md describes them.
 
 mkdir exercises/50-mine && cp exercises/08-*/start.cu exercises/08-*/hints.md exercises/50-mine/
@@ -31,8 +31,16 @@ gets wasteful 7.5 '^Result: right and free'
 echo 'weight 50 1.5' >>common/course/rubric
 expect 'the run ends with the commonest faults' 0 '^ +1 ex50: outside the budget for atomics$' grade EXERCISES=50
 gets wasteful 11.25 '11.25 of 15 .slow'
-if have zip; then expect 'Gradescope has the weights too' 0 'for 25 points' make -s gradescope EXERCISES='01 50'; fi
-check 'and to hand out' unpack_handout EXERCISES=50 STEPS=06
+mkdir steps/50-mine && cp steps/06-*/kernel.cu steps/50-mine/ && solution 08 >steps/50-mine/solution.cu
+echo 'const int my_problem = 0;' >common/problems/my_problem.c
+echo stray >common/course/marks.csv
+own_files() { "$@" | grep -E 'my_problem|marks.csv|50-mine/.*[.]cu' | sed 's|.*/||' | sort | xargs; }
+if have zip; then
+    expect 'Gradescope has the weights too' 0 'for 25 points' make -s gradescope EXERCISES='01 50'
+    expect 'and the new problem, but no stray file' 0 '^my_problem.c start.cu$' own_files unzip -Z1 build/gradescope.zip
+fi
+check 'and to hand out' unpack_handout EXERCISES=50 STEPS=50
+expect 'with a new step and its problem, but not the solution beside it' 0 '^kernel.cu my_problem.c start.cu$' own_files find "$handout"
 expect 'on the front page too' 0 'Exercise 50: Mine' cat "$handout/README.md"
 expect 'make progress lists it' 0 '^ex50 .* Mine$' make -s progress
-cp "$tmp/rubric" common/course/rubric && rm -r exercises/50-mine
+cp "$tmp/rubric" common/course/rubric && rm -r exercises/50-mine steps/50-mine common/problems/my_problem.c common/course/marks.csv

@@ -18,6 +18,8 @@ solution 01 | submit copies/ex01.cu
 solution 01 | submit copies/exercises/01-tail/kernel.cu
 solution 01 | iconv -t UTF-16 | submit notepad/ex01.cu
 check 'an unruly class is graded, from a folder that only its owner can read' grade EXERCISES=01 TIME_LIMIT=5
+check 'the instructor hears of an answer that the seconds stopped' \
+    grep '^endless: ex01 gets 0, with no verdict.* not ended after 5 s' "$grades/report.txt"
 gets honest 10 PASSED
 gets endless 0 'not ended after 5 s'
 gets asleep 0 'not ended after 5 s'

@@ -1,4 +1,4 @@
-// Runs the code that the worksheets show, in the simulator. questions.c has the same lines as text.
+// Runs the code that the worksheets show, in the simulator. That code is in shown/.
 #include "kernels.h"
 
 enum { WARP = 32, SLOTS = 1024 };
@@ -19,9 +19,8 @@ static float *device_floats(void)
 static __global__ void guarded_load(const float *a, unsigned n, float *seen)
 {
     __shared__ float slots[MOST_THREADS];
-    const unsigned t = threadIdx.x, i = blockIdx.x * blockDim.x + t;
-    if (i < n)
-        slots[t] = a[i];
+    const unsigned t = threadIdx.x;
+#include "shown/guarded-load.inc"
     if (blockIdx.x == gridDim.x - 1)
         seen[t] = slots[t];
 }
@@ -33,14 +32,15 @@ void run_guarded_load(unsigned n, unsigned block, float slots[MOST_THREADS])
     cudaMemcpy(slots, a + SLOTS, block * sizeof(float), cudaMemcpyDeviceToHost);
 }
 
-static __global__ void strided_read(const float *a, unsigned lanes, unsigned first, unsigned stride)
+static __global__ void strided_read(const float *global, unsigned lanes, unsigned first,
+                                    unsigned stride)
 {
     __shared__ float slots[SLOTS];
     const unsigned t = threadIdx.x;
-    if (t < lanes) {
-        const float x = (a != NULL ? a : slots)[first + stride * t];
-        (void)x;
-    }
+    const float *const a = global != NULL ? global : slots;
+    float x = 0.0f;
+#include "shown/strided-read.inc"
+    (void)x;
 }
 
 struct sim_counts run_shared_read(unsigned lanes, unsigned first, unsigned stride)
@@ -63,11 +63,7 @@ static __global__ void halving_tree(const float *a, float *partials)
     const unsigned t = threadIdx.x;
     slots[t] = a[blockIdx.x * blockDim.x + t];
     __syncthreads();
-    for (unsigned stride = blockDim.x / 2; stride > 0; stride /= 2) {
-        if (t < stride)
-            slots[t] += slots[t + stride];
-        __syncthreads();
-    }
+#include "shown/halving-tree.inc"
     if (t == 0)
         partials[blockIdx.x] = slots[0];
 }

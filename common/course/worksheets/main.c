@@ -1,12 +1,14 @@
-// worksheets NAME ROSTER SEED
+// worksheets NAME ROSTER SEED SHOWN
 //
 // Writes into the current folder a sheet for each student, all.html to print, and key.csv.
-// Messages call the roster NAME.
+// Messages call the roster NAME. The code that the sheets show is read from the folder SHOWN.
+#include "csv/csv.h"
 #include "questions.h"
 #include "roster.h"
 
 #include <ctype.h>
 #include <err.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,25 +35,43 @@ static FILE *create_page(const char *path)
           "body { max-width: 46em; margin: auto; font: 10pt/1.25 sans-serif; }\n"
           "section { break-after: page; } h1 { font-size: 14pt; } h2 { font-size: 11pt; margin: "
           "0.6em 0 0; }\n"
-          "p, pre { margin: 0.4em 0; } pre { margin-left: 2em; } hr { margin-top: 2.6em; "
-          "}\n</style>\n",
+          "h1::before { content: 'GPU reductions: '; }\n"
+          "p, pre { margin: 0.4em 0; white-space: pre-wrap; }\n"
+          "pre { margin-left: 2em; } hr { margin-top: 2.2em; }\n</style>\n",
           file);
     return file;
 }
 
-static void write_sheet(FILE *to, const char *name, const struct question *questions)
+static void write_element(FILE *to, const char *tag, const char *text)
 {
-    fputs("<section>\n<h1>GPU reductions: ", to);
-    for (; *name != '\0'; name++)
-        if (strchr("<>&", *name) != NULL)
-            fprintf(to, "&#%d;", *name);
+    fprintf(to, "<%s>", tag);
+    for (; *text != '\0'; text++)
+        if (strchr("<>&", *text) != NULL)
+            fprintf(to, "&#%d;", *text);
         else
-            fputc(*name, to);
-    fputs("</h1>\n<p>Predict each result by hand, and show your working. t is threadIdx.x, and "
-          "blocks are numbered from 0.</p>\n",
-          to);
-    for (size_t i = 0; i < QUESTIONS; i++)
-        fprintf(to, "<h2>%zu. %s</h2>\n%s\n<hr>\n", i + 1, question_titles[i], questions[i].html);
+            fputc(*text, to);
+    fprintf(to, "</%s>\n", tag);
+}
+
+static void write_sheet(FILE *to, const char *name, const struct question *questions,
+                        const char *shown)
+{
+    fputs("<section>\n", to);
+    write_element(to, "h1", name);
+    write_element(to, "p",
+                  "Predict each result by hand, and show your working. t is threadIdx.x, and "
+                  "blocks are numbered from 0.");
+    for (size_t i = 0; i < QUESTIONS; i++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s", shown, questions[i].code);
+        char *const code = read_file(path, path);
+        fprintf(to, "<h2>%zu. %s</h2>\n", i + 1, question_titles[i]);
+        write_element(to, "p", questions[i].given);
+        write_element(to, "pre", code);
+        write_element(to, "p", questions[i].wanted);
+        fputs("<hr>\n", to);
+        free(code);
+    }
     fputs("</section>\n", to);
 }
 
@@ -95,8 +115,8 @@ static void name_file(char *path, size_t size, size_t number, const char *name)
 
 int main(int argc, char **argv)
 {
-    if (argc != 4)
-        errx(2, "usage: worksheets NAME ROSTER SEED");
+    if (argc != 5)
+        errx(2, "usage: worksheets NAME ROSTER SEED SHOWN");
     size_t count;
     struct student *const students = read_roster(argv[2], argv[1], &count);
     FILE *const all = create_page("all.html"), *const key = create("key.csv");
@@ -113,9 +133,9 @@ int main(int argc, char **argv)
         char path[240];
         name_file(path, sizeof path, i + 1, name);
         FILE *const sheet = create_page(path);
-        write_sheet(sheet, name, questions);
+        write_sheet(sheet, name, questions, argv[4]);
         finish(sheet);
-        write_sheet(all, name, questions);
+        write_sheet(all, name, questions, argv[4]);
         write_key(key, name, path, questions);
     }
     finish(all);

@@ -24,24 +24,29 @@ static void ask_garbage(struct random *random, struct question *q)
     unsigned first = 0;
     while (first < block && !isnan(slots[first]))
         first++;
-    snprintf(
-        q->html, sizeof q->html,
-        "<p>There are n = %u elements, and just enough blocks of %u threads to cover them.</p>\n"
-        "<pre>i = blockIdx.x * blockDim.x + t;\nif (i &lt; n)\n    slots[t] = a[i];</pre>\n"
-        "<p>Which block has garbage in its slots after this, and in which slots?</p>",
-        n, block);
+    snprintf(q->given, sizeof q->given,
+             "There are n = %u elements, and just enough blocks of %u threads to cover them.", n,
+             block);
+    q->code = "guarded-load.inc";
+    q->wanted = "Which block has garbage in its slots after this, and in which slots?";
     snprintf(q->answer, sizeof q->answer, "block %u: slots %u to %u", full, first, block - 1);
+}
+
+static void describe_read(struct question *q, const char *memory, unsigned lanes, unsigned first,
+                          unsigned stride)
+{
+    snprintf(q->given, sizeof q->given,
+             "One warp reads floats from %s.\nlanes = %u, first = %u, stride = %u", memory, lanes,
+             first, stride);
+    q->code = "strided-read.inc";
 }
 
 static void ask_conflicts(struct random *random, struct question *q)
 {
     const unsigned lanes = between(random, 17, 32), first = between(random, 1, 31);
     const unsigned stride = 2 * between(random, 1, 14);
-    snprintf(q->html, sizeof q->html,
-             "<p>One warp reads floats from shared memory, which has 32 banks.</p>\n"
-             "<pre>if (t &lt; %u)\n    x = slots[%u + %u * t];</pre>\n"
-             "<p>How many bank conflicts are there? Count the passes beyond the first.</p>",
-             lanes, first, stride);
+    describe_read(q, "shared memory, which has 32 banks", lanes, first, stride);
+    q->wanted = "How many bank conflicts are there? Count the passes beyond the first.";
     snprintf(q->answer, sizeof q->answer, "%" PRIu64,
              run_shared_read(lanes, first, stride).bank_conflicts);
 }
@@ -84,14 +89,12 @@ static void ask_partial_sum(struct random *random, struct question *q)
                      "\nblock %u:", i / tree.block);
         snprintf(rows + strlen(rows), sizeof rows - strlen(rows), " %.0f", tree.a[i]);
     }
-    snprintf(q->html, sizeof q->html,
-             "<p>Three blocks of %u threads add up these slots. Each then writes slots[0] as its "
-             "partial sum.</p>\n"
-             "<pre>for (stride = blockDim.x / 2; stride &gt; 0; stride /= 2) {\n"
-             "    if (t &lt; stride)\n        slots[t] += slots[t + stride];\n    "
-             "__syncthreads();\n}\n%s</pre>\n"
-             "<p>Which partial sum is wrong? What is it, and what should it be?</p>",
+    snprintf(q->given, sizeof q->given,
+             "Three blocks of %u threads add up these slots. Each then writes slots[0] as its "
+             "partial sum.%s",
              tree.block, rows);
+    q->code = "halving-tree.inc";
+    q->wanted = "Which partial sum is wrong? What is it, and what should it be?";
     snprintf(q->answer, sizeof q->answer, "block %u: %.0f instead of %.0f", tree.wrong,
              tree.got[tree.wrong], tree.want[tree.wrong]);
 }
@@ -100,12 +103,8 @@ static void ask_sectors(struct random *random, struct question *q)
 {
     const unsigned lanes = between(random, 17, 32), first = between(random, 1, 31);
     const unsigned stride = between(random, 1, 7);
-    snprintf(q->html, sizeof q->html,
-             "<p>One warp reads floats from global memory. a[0] is at the start of a 32-byte "
-             "sector.</p>\n"
-             "<pre>if (t &lt; %u)\n    x = a[%u + %u * t];</pre>\n"
-             "<p>How many sectors does the warp fetch?</p>",
-             lanes, first, stride);
+    describe_read(q, "global memory, where a[0] starts a 32-byte sector", lanes, first, stride);
+    q->wanted = "How many sectors does the warp fetch?";
     snprintf(q->answer, sizeof q->answer, "%" PRIu64,
              run_global_read(lanes, first, stride).sectors);
 }

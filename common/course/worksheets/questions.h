@@ -7,7 +7,9 @@
 enum { QUESTIONS = 4 };
 
 struct question {
-    char html[1024];
+    char given[512];    // what the student is told
+    const char *code;   // the file in shown/ that follows it
+    const char *wanted; // the question itself
     char answer[128];
 };
 

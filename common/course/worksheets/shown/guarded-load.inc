@@ -1,0 +1,3 @@
+const unsigned i = blockIdx.x * blockDim.x + t;
+if (i < n)
+    slots[t] = a[i];

@@ -1,0 +1,2 @@
+if (t < lanes)
+    x = a[first + stride * t];
