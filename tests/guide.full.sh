@@ -14,8 +14,8 @@ done
 
 check 'make guide' make BUILD="$BUILD" guide
 cp "$log" "$tmp/built"
-expect 'every page in the reading order exists' 1 '^0$' grep -c 'Left out' "$tmp/built"
 site=$(cd "$BUILD/guide" && pwd) || exit
+expect 'every page in the reading order exists' 1 '^0$' grep -c 'Left out' "$tmp/built"
 
 # dead_links FOLDER: prints each link between the site's pages that leads nowhere.
 dead_links() (
@@ -25,7 +25,7 @@ dead_links() (
         [ -f "$file" ] && { [ -z "$anchor" ] || grep -Fq " id=\"$anchor\"" "$file"; } || echo "$file#$anchor"
     done
 )
-no_dead_links() { ! dead_links "$1" | grep .; }
+no_dead_links() { grep -q ' href="' "$1/index.html" && ! dead_links "$1" | grep .; }
 check 'every link and anchor on the site leads somewhere' no_dead_links "$site"
 
 pdftotext "$site/guide.pdf" "$tmp/pdf.txt"

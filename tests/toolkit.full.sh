@@ -56,6 +56,7 @@ grids() (
     ${CC:-cc} -std=c11 -D_DEFAULT_SOURCE -Icommon -DTHIS_STEP="$(echo "$1" | tr - _)" -c \
         tests/occupancy/launches.c -o "$tmp/launches.o" &&
         ${CXX:-c++} "$tmp/launches.o" "$tmp/on-gpu/$1.o" "$tmp/host/libharness.a" -o "$tmp/launches" || exit 2
+    [ -s "$tmp/$1.used" ] || exit 2
     status=0
     for arch in $archs; do
         grep -q "^$arch " "$tmp/$1.used" || continue
