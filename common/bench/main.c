@@ -5,6 +5,7 @@
 #include "studies.h"
 
 #include <err.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,6 +60,9 @@ int main(int argc, char **argv)
     if (argc > first && strncmp(argv[first], SEED_OPTION, strlen(SEED_OPTION)) == 0)
         bench.shape_seed = parse_seed(argv[first++] + strlen(SEED_OPTION));
     const struct roster problems = chosen_problems(argv + first, (size_t)(argc - first));
+    // Freed memory is kept for the next size. New pages take longer to get than to fill.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
     setvbuf(stdout, NULL, _IOLBF, 0);
     device_open(&(struct options){.seed = DEFAULT_SEED});
 

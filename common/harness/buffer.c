@@ -2,6 +2,7 @@
 #include "buffer.h"
 
 #include "device.h"
+#include "parallel.h"
 #include "status.h"
 
 #include <err.h>
@@ -16,13 +17,20 @@ static const size_t GUARD = 16384;
 // From this size on we ask for huge pages, or page faults would take much of a check's time.
 static const size_t HUGE_BYTES = 1 << 25;
 
+static void zero_part(size_t first, size_t end, const void *context)
+{
+    char *const *const memory = context;
+    memset(*memory + first, 0, end - first);
+}
+
 void *host_alloc(size_t bytes)
 {
-    char *const memory = calloc(bytes + 1, 1);
+    char *const memory = malloc(bytes + 1);
     if (memory == NULL)
         errx(CANNOT_RUN, "the host has no %zu bytes of memory left; choose a smaller size", bytes);
     if (bytes >= HUGE_BYTES)
         madvise(memory - (uintptr_t)memory % (size_t)getpagesize(), bytes, MADV_HUGEPAGE);
+    in_parallel(bytes + 1, bytes / sizeof(float), zero_part, &memory);
     return memory;
 }
 

@@ -2,11 +2,13 @@
 #include "check.h"
 
 #include "culprit.h"
+#include "parallel.h"
 #include "trial.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,9 +30,15 @@ __attribute__((format(printf, 1, 2))) static struct verdict wrong(const char *fo
     return verdict;
 }
 
+// The power of two is the value with its fraction cleared, which is far quicker than ilogb.
 double ulp(double value)
 {
-    return ldexp(FLT_EPSILON, ilogb(fmax(fabs(value), FLT_MIN)));
+    double power = fabs(value) > FLT_MIN ? fabs(value) : FLT_MIN;
+    uint64_t bits;
+    memcpy(&bits, &power, sizeof bits);
+    bits = bits >> (DBL_MANT_DIG - 1) << (DBL_MANT_DIG - 1);
+    memcpy(&power, &bits, sizeof power);
+    return power * FLT_EPSILON;
 }
 
 static struct verdict mismatch(const struct input *input, size_t i, double got, double bound)
@@ -49,37 +57,81 @@ static struct verdict mismatch(const struct input *input, size_t i, double got, 
     return verdict;
 }
 
+struct judgement {
+    const struct input *input;
+    const struct problem *judged_as;
+    const void *out;
+    struct tolerance tolerance;
+    atomic_size_t *first_wrong;
+};
+
+static double answer_at(const struct judgement *j, size_t i)
+{
+    return j->judged_as != NULL ? j->judged_as->answer(j->out, i) : answer_of(j->input, j->out, i);
+}
+
+static double bound_for(struct expected want, struct tolerance tolerance)
+{
+    return tolerance.share * want.magnitude +
+           (tolerance.ulps > 0 ? tolerance.ulps * ulp(want.value) : 0);
+}
+
+static bool is_right(double got, struct expected want, struct tolerance tolerance)
+{
+    if (!isfinite(want.value))
+        return got == want.value || (isnan(want.value) && isnan(got));
+    return got == want.value || fabs(got - want.value) <= bound_for(want, tolerance); // not if NaN
+}
+
+static void judge_part(size_t first, size_t end, const void *context)
+{
+    const struct judgement *const j = context;
+    size_t i = first;
+    while (i < end && is_right(answer_at(j, i), j->input->want[i], j->tolerance))
+        i++;
+    size_t known = *j->first_wrong;
+    while (i < end && i < known && !atomic_compare_exchange_weak(j->first_wrong, &known, i)) {
+    }
+}
+
 struct verdict judge(const struct step *step, const struct input *input, const void *out)
 {
     struct job job = job_for(step, &input->trial);
     if (step->adds_serially)
         job.block = job.sms = job.blocks_per_sm = 1;
-    struct tolerance tolerance = {0, 0};
+    atomic_size_t first_wrong = SIZE_MAX;
+    struct judgement j = {input, step->judged_as, out, {0, 0}, &first_wrong};
     const struct problem *const rules = step->judged_as != NULL ? step->judged_as : step->problem;
     if (rules->tolerance != NULL)
-        tolerance = rules->tolerance(&job, input->host.data);
+        j.tolerance = rules->tolerance(&job, input->host.data);
 
-    for (size_t i = 0; i < input->layout.answers; i++) {
-        const struct expected want = input->want[i];
-        const double got =
-            step->judged_as != NULL ? rules->answer(out, i) : answer_of(input, out, i);
-        if (got == want.value || (isnan(want.value) && isnan(got)))
-            continue;
-        double bound = tolerance.share * want.magnitude;
-        if (tolerance.ulps > 0)
-            bound += tolerance.ulps * ulp(want.value);
-        const bool within = fabs(got - want.value) <= bound; // not if NaN
-        if (!within)
-            return mismatch(input, i, got, bound);
-    }
-    return RIGHT;
+    in_parallel(input->layout.answers, input->layout.answers, judge_part, &j);
+    const size_t i = first_wrong;
+    return i == SIZE_MAX
+               ? RIGHT
+               : mismatch(input, i, answer_at(&j, i), bound_for(input->want[i], j.tolerance));
+}
+
+struct comparison {
+    const char *x, *y;
+    atomic_bool *differ;
+};
+
+static void compare_part(size_t first, size_t end, const void *context)
+{
+    const struct comparison *const c = context;
+    if (memcmp(c->x + first, c->y + first, end - first) != 0)
+        *c->differ = true;
 }
 
 bool same_output(const struct step *step, const struct input *input, const void *x, const void *y)
 {
     const struct layout layout =
         step->judged_as != NULL ? layout_of(step->judged_as, &input->trial) : input->layout;
-    return memcmp(x, y, layout.out_bytes) == 0;
+    atomic_bool differ = false;
+    in_parallel(layout.out_bytes, layout.answers, compare_part,
+                &(struct comparison){x, y, &differ});
+    return !differ;
 }
 
 static bool is_intact(const struct buffer *input, const void *host, int poison)

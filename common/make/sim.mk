@@ -1,7 +1,7 @@
 # The CPU simulator: its runtime, its rewriter, and `make sim`. See docs/simulator.md.
 
 SIM_LIB := $(BUILD)/sim/libsim.a
-SIM_LDFLAGS := -lm
+SIM_LDFLAGS := -lm -pthread
 SIM_TOOLS := $(BUILD)/sim/rewrite $(BUILD)/sim/compilers common/sim/compile \
     $(shell find common/sim/include -type f)
 

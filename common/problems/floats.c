@@ -1,6 +1,8 @@
 // What the problems that add up floats share: their data, their tolerance, their shapes.
 #include "floats.h"
 
+#include "harness/parallel.h"
+
 #include <float.h>
 
 // Every integer up to this one is a float.
@@ -25,13 +27,26 @@ static float small_integer(struct random *random, unsigned range)
     return (float)(size * (1 - 2 * (int)(bits & 1)));
 }
 
+struct factors {
+    float *x;
+    unsigned data, range;
+    struct random random;
+};
+
+static void fill_part(size_t first, size_t end, const void *context)
+{
+    const struct factors f = *(const struct factors *)context;
+    struct random random = random_after(f.random, first);
+    for (size_t i = first; i < end; i++)
+        f.x[i] = f.data == EXACT      ? small_integer(&random, f.range)
+                 : f.data == POSITIVE ? random_positive(&random)
+                                      : random_signed(&random);
+}
+
 void fill_factors(float *x, size_t count, size_t terms, unsigned data, struct random *random)
 {
-    const unsigned range = exact_range(terms);
-    for (size_t i = 0; i < count; i++)
-        x[i] = data == EXACT      ? small_integer(random, range)
-               : data == POSITIVE ? random_positive(random)
-                                  : random_signed(random);
+    in_parallel(count, count, fill_part, &(struct factors){x, data, exact_range(terms), *random});
+    random_skip(random, count);
 }
 
 // Zeros, except at seeded places, at both ends, and where a 32-bit index would wrap.

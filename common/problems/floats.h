@@ -4,6 +4,8 @@
 
 #include "harness/problem.h"
 
+#include <math.h>
+
 enum float_data { EXACT, POSITIVE, SIGNED };
 
 #define FLOAT_DATA                                                                                 \
@@ -20,7 +22,7 @@ void fill_factors(float *x, size_t count, size_t terms, unsigned data, struct ra
 static inline void add_term(struct expected *want, double term)
 {
     want->value += term;
-    want->magnitude += term < 0 ? -term : term;
+    want->magnitude += fabs(term);
 }
 
 double float_answer(const void *out, size_t i);

@@ -1,6 +1,7 @@
 // The dot product in half precision. a, b: n values each, all bf16 or all fp16. out: one float.
 #include "floats.h"
 #include "halves.h"
+#include "harness/parallel.h"
 #include "harness/status.h"
 
 #include <err.h>
@@ -15,12 +16,18 @@ enum { LEAST_TERMS = 1 << 20 };
 typedef uint16_t narrowing(float value);
 typedef float widening(uint16_t bits);
 
-static void narrow_all(uint16_t *to, const float *from, const struct sample *sample,
-                       narrowing *narrow)
+struct conversion {
+    uint16_t *to;
+    const float *from;
+    float scale;
+    narrowing *narrow;
+};
+
+static void narrow_part(size_t first, size_t end, const void *context)
 {
-    const float scale = sample->data == LARGE ? 1024 : 1;
-    for (size_t i = 0; i < sample->cols; i++)
-        to[i] = narrow(from[i] * scale);
+    const struct conversion c = *(const struct conversion *)context;
+    for (size_t i = first; i < end; i++)
+        c.to[i] = c.narrow(c.from[i] * c.scale);
 }
 
 static void fill(const struct sample *sample, struct random *random, narrowing *narrow)
@@ -28,21 +35,24 @@ static void fill(const struct sample *sample, struct random *random, narrowing *
     const size_t n = sample->cols, terms = n > LEAST_TERMS ? n : LEAST_TERMS;
     if (sample->data == ZEROS || n == 0)
         return;
+    const float scale = sample->data == LARGE ? 1024 : 1;
     float *const floats = calloc(n, sizeof *floats);
     if (floats == NULL)
         errx(CANNOT_RUN, "the host has no memory left for the data; choose a smaller size");
     fill_terms(floats, n, terms, sample->data, random);
-    narrow_all(sample->a, floats, sample, narrow);
+    in_parallel(n, n, narrow_part, &(struct conversion){sample->a, floats, scale, narrow});
     fill_factors(floats, n, terms, sample->data, random);
-    narrow_all(sample->b, floats, sample, narrow);
+    in_parallel(n, n, narrow_part, &(struct conversion){sample->b, floats, scale, narrow});
     free(floats);
 }
 
-static void reference(const struct sample *sample, struct expected *want, widening *widen)
+static inline void reference(const struct sample *sample, struct expected *want, widening *widen)
 {
     const uint16_t *const a = sample->a, *const b = sample->b;
+    struct expected sum = {0, 0};
     for (size_t i = 0; i < sample->cols; i++)
-        add_term(want, (double)widen(a[i]) * widen(b[i]));
+        add_term(&sum, (double)widen(a[i]) * widen(b[i]));
+    *want = sum;
 }
 
 static void fill_bf16(const struct sample *sample, struct random *random)

@@ -25,14 +25,17 @@ static void fill_rms(const struct sample *sample, struct random *random)
 {
     const size_t cols = sample->cols;
     fill_around(sample->b, cols, 0, 2, random);
+    // Far from zero, the mean of the squares less the square of the mean cancels.
+    if (sample->data == OFFSET || sample->data == SIGNED_VALUES) {
+        fill_around(sample->a, sample->rows * cols, sample->data == OFFSET ? 253 : 0, 2, random);
+        return;
+    }
     for (size_t row = 0; row < sample->rows && cols > 0; row++) {
         uint16_t *const x = (uint16_t *)sample->a + row * cols;
         if (sample->data == LANDMARKS)
             fill_landmarks(x, cols, random);
-        else if (sample->data == EXTREME)
+        else
             fill_extreme(x, cols, row, random);
-        else // far from zero, the mean of the squares less the square of the mean cancels
-            fill_around(x, cols, sample->data == OFFSET ? 253 : 0, 2, random);
     }
 }
 
@@ -44,39 +47,55 @@ static void fill_layer(const struct sample *sample, struct random *random)
 }
 
 // RMSNorm is LayerNorm with no mean and no bias.
-static void normalise(const struct sample *sample, bool centred, struct expected *want)
+static void normalise(const uint16_t *x, const uint16_t *b, size_t cols, bool centred,
+                      struct expected *want)
 {
-    const size_t cols = sample->cols;
-    const uint16_t *x = sample->a, *const b = sample->b;
-    for (size_t row = 0; row < sample->rows && cols > 0; row++, x += cols, want += cols) {
-        double sum = 0, sizes = 0, squares = 0;
-        for (size_t col = 0; col < cols && centred; col++) {
-            sum += bf16_to_float(x[col]);
-            sizes += fabsf(bf16_to_float(x[col]));
-        }
-        const double mean = sum / (double)cols, size = sizes / (double)cols;
-        for (size_t col = 0; col < cols; col++)
-            squares += (bf16_to_float(x[col]) - mean) * (bf16_to_float(x[col]) - mean);
-        const double scale = 1 / sqrt(squares / (double)cols + EPS);
-        for (size_t col = 0; col < cols; col++) {
-            const double from_mean = bf16_to_float(x[col]) - mean;
-            const double factor = scale * bf16_to_float(b[col]);
-            const double bias = centred ? bf16_to_float(b[cols + col]) : 0;
-            // The mean's own error is a few roundings of `size`, and not `depth` of them.
-            want[col] = (struct expected){from_mean * factor + bias,
-                                          (fabs(from_mean) + size / 8) * fabs(factor) + fabs(bias)};
-        }
+    double sum = 0, sizes = 0, squares = 0;
+    for (size_t col = 0; col < cols && centred; col++) {
+        sum += bf16_to_float(x[col]);
+        sizes += fabsf(bf16_to_float(x[col]));
     }
+    const double mean = sum / (double)cols, size = sizes / (double)cols;
+    for (size_t col = 0; col < cols; col++)
+        squares += (bf16_to_float(x[col]) - mean) * (bf16_to_float(x[col]) - mean);
+    const double scale = 1 / sqrt(squares / (double)cols + EPS);
+    for (size_t col = 0; col < cols; col++) {
+        const double from_mean = bf16_to_float(x[col]) - mean;
+        const double factor = scale * bf16_to_float(b[col]);
+        const double bias = centred ? bf16_to_float(b[cols + col]) : 0;
+        // The mean's own error is a few roundings of `size`, and not `depth` of them.
+        want[col] = (struct expected){from_mean * factor + bias,
+                                      (fabs(from_mean) + size / 8) * fabs(factor) + fabs(bias)};
+    }
+}
+
+static void rms_of_row(const uint16_t *x, const uint16_t *b, size_t cols, struct expected *want)
+{
+    normalise(x, b, cols, false, want);
+}
+
+static void layer_of_row(const uint16_t *x, const uint16_t *b, size_t cols, struct expected *want)
+{
+    normalise(x, b, cols, true, want);
 }
 
 static void rms_reference(const struct sample *sample, struct expected *want)
 {
-    normalise(sample, false, want);
+    work_out_rows(sample, want, rms_of_row);
 }
 
 static void layer_reference(const struct sample *sample, struct expected *want)
 {
-    normalise(sample, true, want);
+    work_out_rows(sample, want, layer_of_row);
+}
+
+// vLLM and transformers round the scaled value to bf16, and again after the weight. The first
+// rounding moves the result by up to 2^-8 of itself.
+static struct tolerance two_bf16_roundings(const struct job *job, unsigned data)
+{
+    struct tolerance tolerance = one_bf16_rounding(job, data);
+    tolerance.share += 0x1p-8;
+    return tolerance;
 }
 
 static struct layout rms_layout(size_t rows, size_t cols)
@@ -113,9 +132,8 @@ static const struct trial checked[] = {
     .matrix = true, .element = sizeof(uint16_t),                                                   \
     .data = {"a few values among zeros", "extreme values", "values far from zero",                 \
              "signed values"},                                                                     \
-    .answer = bf16_answer, .tolerance = one_bf16_rounding, .large_output = true,                   \
-    .checked = TRIALS(checked), .shown = {row_shapes + 1, 3},                                      \
-    .simulated = {.rows = 8, .cols = 4096}
+    .answer = bf16_answer, .large_output = true, .checked = TRIALS(checked),                       \
+    .shown = {row_shapes + 1, 3}, .simulated = {.rows = 8, .cols = 4096}
 
 const struct problem rms_norm_problem = {
     .name = "rms-norm",
@@ -123,6 +141,7 @@ const struct problem rms_norm_problem = {
     .layout = rms_layout,
     .fill = fill_rms,
     .reference = rms_reference,
+    .tolerance = two_bf16_roundings,
     .benched = TRIALS(row_shapes),
 };
 
@@ -132,5 +151,6 @@ const struct problem layer_norm_problem = {
     .layout = layer_layout,
     .fill = fill_layer,
     .reference = layer_reference,
+    .tolerance = one_bf16_rounding,
     .benched = {row_shapes, SHORT_SHAPES},
 };

@@ -35,9 +35,7 @@ static float tree(const float *a, const float *b, size_t n)
         const volatile float product = *a * *b;
         return product;
     }
-    size_t left = 1;
-    while (2 * left < n)
-        left *= 2;
+    const size_t left = (size_t)1 << (63 - __builtin_clzll(n - 1));
     return tree(a, b, left) + tree(a + left, b + left, n - left);
 }
 

@@ -40,36 +40,40 @@ static void fill_not_finite(uint16_t *x, size_t cols, size_t turn, struct random
 static void fill(const struct sample *sample, struct random *random)
 {
     const size_t cols = sample->cols, first_turn = random_below(random, 30);
+    if (sample->data == CLOSE || sample->data == LOGITS) {
+        fill_around(sample->a, sample->rows * cols, 0, sample->data == CLOSE ? 0.5f : 8, random);
+        return;
+    }
     for (size_t row = 0; row < sample->rows && cols > 0; row++) {
         uint16_t *const x = (uint16_t *)sample->a + row * cols;
         if (sample->data == HUGE_LOGITS)
             fill_huge(x, cols, first_turn + row, random);
         else if (sample->data == MASKED)
             fill_masked(x, cols, row, random);
-        else if (sample->data == NOT_FINITE)
-            fill_not_finite(x, cols, first_turn + row, random);
         else
-            fill_around(x, cols, 0, sample->data == CLOSE ? 0.5f : 8, random);
+            fill_not_finite(x, cols, first_turn + row, random);
     }
 }
 
 // The error of a float's exp(-d) grows with d, and so does the magnitude that we allow for it.
+static void softmax_of_row(const uint16_t *x, const uint16_t *b, size_t cols, struct expected *want)
+{
+    (void)b;
+    double max = -INFINITY, sum = 0;
+    for (size_t col = 0; col < cols; col++)
+        max = bf16_to_float(x[col]) > max ? bf16_to_float(x[col]) : max;
+    for (size_t col = 0; col < cols; col++) {
+        const double d = max - bf16_to_float(x[col]), term = exp(-d);
+        want[col] = (struct expected){term, term > 0 ? term * (1 + d / 32) : 0};
+        sum += term;
+    }
+    for (size_t col = 0; col < cols; col++)
+        want[col] = (struct expected){want[col].value / sum, want[col].magnitude / sum};
+}
+
 static void reference(const struct sample *sample, struct expected *want)
 {
-    const size_t cols = sample->cols;
-    const uint16_t *x = sample->a;
-    for (size_t row = 0; row < sample->rows && cols > 0; row++, x += cols, want += cols) {
-        double max = -INFINITY, sum = 0;
-        for (size_t col = 0; col < cols; col++)
-            max = bf16_to_float(x[col]) > max ? bf16_to_float(x[col]) : max;
-        for (size_t col = 0; col < cols; col++) {
-            const double d = max - bf16_to_float(x[col]), term = exp(-d);
-            want[col] = (struct expected){term, term > 0 ? term * (1 + d / 32) : 0};
-            sum += term;
-        }
-        for (size_t col = 0; col < cols; col++)
-            want[col] = (struct expected){want[col].value / sum, want[col].magnitude / sum};
-    }
+    work_out_rows(sample, want, softmax_of_row);
 }
 
 static struct layout layout(size_t rows, size_t cols)

@@ -1,6 +1,7 @@
 // The k largest elements, largest first. a: n floats. out: k indices as size_t, and then k floats.
 // Of equal elements the first wins, and +0 equals -0. NaN never wins. If fewer than k elements do,
 // the remaining places hold SIZE_MAX and minus infinity.
+#include "harness/parallel.h"
 #include "harness/problem.h"
 
 #include <float.h>
@@ -70,11 +71,24 @@ static float element(unsigned data, size_t i, size_t n, struct random *random)
     }
 }
 
+struct filling {
+    const struct sample *sample;
+    struct random random;
+};
+
+// An element takes two random numbers if it is special, and otherwise one or none.
+static void fill_part(size_t first, size_t end, const void *context)
+{
+    const struct filling *const filling = context;
+    const struct sample sample = *filling->sample;
+    struct random random = random_after(filling->random, first * (sample.data == SPECIAL ? 2 : 1));
+    for (size_t i = first; i < end; i++)
+        ((float *)sample.a)[i] = element(sample.data, i, sample.cols, &random);
+}
+
 static void fill(const struct sample *sample, struct random *random)
 {
-    float *const a = sample->a;
-    for (size_t i = 0; i < sample->cols; i++)
-        a[i] = element(sample->data, i, sample->cols, random);
+    in_parallel(sample->cols, sample->cols, fill_part, &(struct filling){sample, *random});
 }
 
 // The answers are the k indices, with "none" shown as -1, and then the k values. A value of -0 is

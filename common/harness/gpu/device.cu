@@ -1,5 +1,6 @@
 // The GPU as a device.
 #include "harness/device.h"
+#include "harness/parallel.h"
 #include "must.cuh"
 
 #include <stdio.h>
@@ -122,16 +123,34 @@ void device_free(void *memory)
         MUST(cudaFree((char *)memory - (uintptr_t)memory % 256));
 }
 
+// CUDA copies ordinary host memory through a pinned buffer, on one core. We use all the cores.
+static const size_t PINNED_BYTES = 1 << 26;
+
+static void *pinned_buffer(void)
+{
+    static void *buffer;
+    if (buffer == NULL)
+        MUST(cudaMallocHost(&buffer, PINNED_BYTES));
+    return buffer;
+}
+
 void device_write(void *memory, const void *host, size_t bytes)
 {
-    if (bytes > 0)
-        MUST(cudaMemcpy(memory, host, bytes, cudaMemcpyHostToDevice));
+    for (size_t done = 0; done < bytes; done += PINNED_BYTES) {
+        const size_t count = min(bytes - done, PINNED_BYTES);
+        copy_in_parallel(pinned_buffer(), (const char *)host + done, count);
+        MUST(cudaMemcpy((char *)memory + done, pinned_buffer(), count, cudaMemcpyHostToDevice));
+    }
 }
 
 void device_read(void *host, const void *memory, size_t bytes)
 {
-    if (bytes > 0 && !faulted)
-        MUST(cudaMemcpy(host, memory, bytes, cudaMemcpyDeviceToHost));
+    for (size_t done = 0; done < bytes && !faulted; done += PINNED_BYTES) {
+        const size_t count = min(bytes - done, PINNED_BYTES);
+        MUST(cudaMemcpy(pinned_buffer(), (const char *)memory + done, count,
+                        cudaMemcpyDeviceToHost));
+        copy_in_parallel((char *)host + done, pinned_buffer(), count);
+    }
 }
 
 void device_fill(void *memory, int byte, size_t bytes)

@@ -1,0 +1,67 @@
+// Loops over large arrays on the host, shared among its cores.
+#include "parallel.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_THREADS = 16, LEAST_PER_THREAD = 1 << 19 };
+
+struct share {
+    size_t first, end;
+    loop_part *part;
+    const void *context;
+    pthread_t thread;
+    bool has_thread;
+};
+
+static void *do_share(void *argument)
+{
+    const struct share *const share = argument;
+    share->part(share->first, share->end, share->context);
+    return NULL;
+}
+
+static size_t thread_count(size_t elements)
+{
+    const size_t useful = elements / LEAST_PER_THREAD;
+    const long cores = useful > 1 ? sysconf(_SC_NPROCESSORS_ONLN) : 1;
+    const size_t count = cores < 1 ? 1 : cores < MOST_THREADS ? (size_t)cores : MOST_THREADS;
+    return useful > 1 && useful < count ? useful : count;
+}
+
+// The caller does the last share, and any other for which the system has no thread left.
+void in_parallel(size_t trips, size_t elements, loop_part *part, const void *context)
+{
+    struct share shares[MOST_THREADS];
+    const size_t count = thread_count(elements);
+    for (size_t i = 0; i < count; i++) {
+        struct share *const share = &shares[i];
+        *share =
+            (struct share){trips * i / count, trips * (i + 1) / count, part, .context = context};
+        share->has_thread =
+            i + 1 < count && pthread_create(&share->thread, NULL, do_share, share) == 0;
+        if (!share->has_thread)
+            do_share(share);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (shares[i].has_thread)
+            pthread_join(shares[i].thread, NULL);
+}
+
+struct copy {
+    char *to;
+    const char *from;
+};
+
+static void copy_part(size_t first, size_t end, const void *context)
+{
+    const struct copy *const copy = context;
+    memcpy(copy->to + first, copy->from + first, end - first);
+}
+
+void copy_in_parallel(void *to, const void *from, size_t bytes)
+{
+    in_parallel(bytes, bytes / sizeof(float), copy_part, &(struct copy){to, from});
+}
