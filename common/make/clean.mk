@@ -14,7 +14,7 @@ $(if $(wildcard .made-by-make),,$(shell common/make/made adopt . '$(BUILD)'))
 
 .PHONY: clean
 clean: ## remove what was built; exercise work, timings and grades stay
-	@for part in '$(BUILD)/guide' '$(BUILD)/pictures' '$(BUILD)/slides' '$(BUILD)' .; do \
+	@for part in '$(BUILD)/guide' '$(BUILD)/pictures' '$(BUILD)/slides' '$(BUILD)' examples/pytorch .; do \
 	    common/make/made remove "$$part" || exit; done
 	@rmdir '$(HOST)' '$(ON_SIM)' '$(ON_GPU)' '$(BUILD)' 2>/dev/null || true
 	@test ! -d '$(BUILD)' || echo '$(BUILD) stays: make has no record of building what is left in it.'
