@@ -7,18 +7,14 @@
 // tree.
 #define OMPI_SKIP_MPICXX // only MPI's C functions are needed
 #define MPICH_SKIP_MPICXX
+#include <math.h>
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "../steps/26-same-bits/kernel.cu" // NOLINT(bugprone-suspicious-include)
 #include "harness/random.h"
-
-// The step's record names its problem, which only the harness looks at. This one stands in for it.
-struct problem {
-};
-const struct problem same_bits_problem = {};
+#include "reductions.h"
 
 #define CHECK(call) check(call, #call, __LINE__)
 
@@ -46,25 +42,18 @@ static void *allocate(size_t count, size_t size)
 // One call of step 26, on vectors in device memory. Waits for the answer.
 static float gpu_dot(const float *a, const float *b, size_t n)
 {
-    int device, sms;
-    CHECK(cudaGetDevice(&device));
-    CHECK(cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, device));
-    struct job job = {};
-    job.a = a;
-    job.b = b;
-    job.n = n;
-    job.block = THIS_STEP.block;
-    job.sms = sms;
-    CHECK(cudaMalloc(&job.out, sizeof(float)));
-    CHECK(cudaMalloc(&job.state, THIS_STEP.state_bytes(&job)));
-    CHECK(cudaMemset(job.state, 0, THIS_STEP.state_bytes(&job)));
+    const size_t bytes = reduce_dot_same_bits_bytes(n);
+    struct reduce_workspace workspace = {};
+    void *memory;
+    float *out, sum;
+    CHECK(cudaMalloc(&memory, bytes));
+    CHECK(cudaMalloc(&out, sizeof *out));
+    CHECK(reduce_workspace_init(&workspace, memory, bytes, NULL));
 
-    float sum;
-    THIS_STEP.run(&job);
-    CHECK(cudaGetLastError());
-    CHECK(cudaMemcpy(&sum, job.out, sizeof sum, cudaMemcpyDeviceToHost));
-    CHECK(cudaFree(job.out));
-    CHECK(cudaFree(job.state));
+    CHECK(reduce_dot_same_bits(a, b, n, out, workspace, NULL));
+    CHECK(cudaMemcpy(&sum, out, sizeof sum, cudaMemcpyDeviceToHost));
+    CHECK(cudaFree(out));
+    CHECK(cudaFree(memory));
     return sum;
 }
 
@@ -124,7 +113,7 @@ static float mpi_dot(struct share share, int ranks)
     const struct piece *next = all;
     const float sum = subtree_sum(&next, (size_t)1 << 63);
     free(all);
-    return canonical(sum);
+    return isnan(sum) ? NAN : sum; // as in step 26, every NaN becomes the same one
 }
 
 // The rest of the file tries it out.

@@ -1,4 +1,5 @@
 # Step 26's dot product over MPI: examples/mpi_dot.cu. Nothing else needs MPI.
+# Of the library it needs only step 26, so the rest is not built.
 
 MPICXX := mpicxx
 MPIRUN := mpirun
@@ -17,13 +18,13 @@ $(HOST)/mpi-compiler: FORCE
 	$(call remember,$(shell command -v $(MPICXX)))
 
 $(ON_GPU)/mpi_dot.o: examples/mpi_dot.cu $(HOST)/mpi-compiler $(ON_GPU)/flags
-	@$(GPU_COMPILE) -ccbin $(MPICXX) $(DEPEND) -c $< -o $@
-$(ON_GPU)/mpi_dot: $(ON_GPU)/mpi_dot.o
+	@$(GPU_COMPILE) -Isteps/shared -ccbin $(MPICXX) $(DEPEND) -c $< -o $@
+$(ON_GPU)/mpi_dot: $(ON_GPU)/mpi_dot.o $(ON_GPU)/library/step26.o
 	@$(GPU_LINK) -ccbin $(MPICXX)
 
 $(ON_SIM)/mpi_dot.o: examples/mpi_dot.cu $(HOST)/mpi-compiler $(SIM_TOOLS)
-	@BUILD='$(BUILD)' CXX='$(MPICXX)' common/sim/compile $< $@ -Icommon
-$(ON_SIM)/mpi_dot: $(ON_SIM)/mpi_dot.o $(SIM_LIB)
+	@BUILD='$(BUILD)' CXX='$(MPICXX)' common/sim/compile $< $@ -Icommon -Isteps/shared
+$(ON_SIM)/mpi_dot: $(ON_SIM)/mpi_dot.o $(ON_SIM)/library/step26.o $(SIM_LIB)
 	@$(MPICXX) $+ $(SIM_LDFLAGS) -o $@
 
 .PHONY: mpi mpi-sim

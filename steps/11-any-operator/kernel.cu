@@ -164,7 +164,7 @@ cudaError_t reduce_argmax(const float *in, size_t n, size_t *index, float *value
                           struct reduce_workspace workspace, cudaStream_t stream)
 {
     if (!can_map(in, n, index, 1) || !can_map(in, n, value, value != NULL) ||
-        !has_room(workspace, reduce_argmax_bytes(n)))
+        !are_apart(index, 1, value, value != NULL) || !has_room(workspace, reduce_argmax_bytes(n)))
         return cudaErrorInvalidValue;
     launch_argmax(launch_in(stream, BLOCK, workspace), in, n, index, value);
     return cudaGetLastError();

@@ -1,22 +1,25 @@
 # shellcheck shell=sh
-# build_for sim, or build_for gpu: builds the program of this folder as $library.
+# Builds the program of this folder as $library, for `sim` or for `gpu`.
 library=${tmp:?}/library
 
-# shellcheck disable=SC2086 # lists of words
 build_for() {
     archive=$BUILD/on-$1/library/libreductions.a
-    inputs="-O2 -Icommon -Isteps/shared tests/library/*.c $archive"
-    make -j"$(nproc)" BUILD="$BUILD" NVCC="$NVCC" ${2:-} "$archive" "$BUILD/sim/libsim.a" || return
-    if [ "$1" = gpu ]; then
-        "$NVCC" $inputs -o "$library"
-    else
-        ${CC:-cc} -isystem common/sim/include $inputs "$BUILD/sim/libsim.a" -lstdc++ -lm -o "$library"
-    fi
+    make -j"$(nproc)" BUILD="$BUILD" NVCC="$NVCC" "$archive" "$BUILD/sim/libsim.a" && link_for "$1"
+}
+
+# link_for sim|gpu [OBJECT]
+# shellcheck disable=SC2086 # a list of words
+link_for() {
+    inputs="-O1 -Icommon -Isteps/shared tests/library/*.c ${2:-} $archive"
+    case $1 in
+    gpu) "$NVCC" $inputs -o "$library" ;;
+    sim) ${CC:-cc} -isystem common/sim/include $inputs "$BUILD/sim/libsim.a" -lstdc++ -lm -o "$library" ;;
+    esac
 }
 
 # right NAME ARGUMENT...
 right() {
-    name=$1
+    title=$1
     shift
-    expect "$name" 0 '^Right in all' "$library" "$@"
+    expect "$title" 0 '^Right in all' "$library" "$@"
 }

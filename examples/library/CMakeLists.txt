@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.17)
+project(example C)
+find_package(reductions REQUIRED)
+add_executable(example main.c)
+target_link_libraries(example reductions::reductions)
