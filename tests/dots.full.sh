@@ -13,8 +13,8 @@ done
 expect 'step26 refuses a block that is no subtree' 2 'power of two' "$bin/step26" --block 96
 
 source=steps/18-half-dot/kernel.cu
-fails_with 'that multiplies first' '^WRONG' 's/(float)x.at\[k\] \* (float)y.at\[k\]/(float)(x.at[k] * y.at[k])/'
-fails_with 'with sums of 16 bits' '^WRONG' 's/sum += dot8(\(.*\));/sum = (float)(real)(sum + dot8(\1));/'
+fails_with 'that multiplies first' '^WRONG' 's/element(x, k) \* element(y, k)/(float)(T)(&)/'
+fails_with 'with sums of 16 bits' '^WRONG' 's/sum += eight;/sum = (float)(T)(sum + eight);/'
 
 source=steps/26-same-bits/kernel.cu
 fails_with 'with strides that shrink' '^WRONG' 's/stride = 1; stride < WARP; stride \*= 2/stride = 16; stride > 0; stride \/= 2/'

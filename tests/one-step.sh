@@ -4,16 +4,26 @@
 source=
 bin=$BUILD/on-sim
 
+# build_edited SED-SCRIPT: builds $changed, from a copy of $source and its headers that it has edited.
+build_edited() {
+    copy=$tmp/edited
+    rm -rf "$copy" && mkdir "$copy" && cp -R steps/shared "$copy/" && cp -R "${source%/*}" "$copy/99-changed" &&
+        cat "$source" >"$copy/99-changed/kernel.cu" || return
+    files=$(find "$copy" -name kernel.cu -o -name '*.cuh')
+    # shellcheck disable=SC2086 # a list of files
+    before=$(cat $files) && sed -i "$1" $files && after=$(cat $files) || return
+    [ "$before" != "$after" ] || { echo 'Nothing was changed.' && return 1; }
+    make BUILD="$tmp" STEP_SOURCES="$copy/99-changed/kernel.cu" "$changed"
+}
+
 # changed_by NAME STATUS PATTERN SED-SCRIPT [OPTION...]
 changed_by() {
     name="$source $1" status=$2 pattern=$3 script=$4
     shift 4
-    if sed "$script" "$source" | cmp -s - "$source"; then
-        fail "$name" 'nothing was changed'
-    elif build_changed sed "$script" "$source" >"$log" 2>&1; then
+    if build_edited "$script" >"$log" 2>&1; then
         expect "$name" "$status" "$pattern" "$changed" --check "$@"
     else
-        fail "$name" 'it does not build'
+        fail "$name" 'it is not changed, or does not build'
     fi
 }
 

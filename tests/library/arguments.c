@@ -64,6 +64,7 @@ void try_bad_arguments(struct function f)
     struct arguments a = {new_memory(),      new_memory(),      new_memory(), new_memory(),
                           new_memory(),      .rows = ROWS,      .cols = COLS, .count = 1,
                           .in_stride = COLS, .out_stride = COLS};
+    a.count += f.kind == TOP_K; // with a k of 1 it would call reduce_argmax
     a.workspace = new_workspace(f.kind < SOFTMAX ? workspace_bytes(f, a) : REDUCE_STATE_BYTES);
     snprintf(this_case, sizeof this_case, "reduce_%s with good arguments", f.name);
     upload_arrays();
