@@ -19,6 +19,12 @@ expect 'a poll for what follows an arrival' 1 "$held" in_cluster \
 check 'a GPU holds a thread at cluster.sync() too' blames_only_the_program \
     'c.barrier_wait(c.barrier_arrive()); if (t < 32) c.sync(); __syncthreads(); if (t >= 32) c.sync();'
 
+arrivals() {
+    in_cluster "__shared__ int s; c.sync(); if (t == $1) *c.map_shared_rank(&s, !r) = 1; if (t < 32) __cluster_barrier_arrive(); else __cluster_barrier_arrive_relaxed(); __cluster_barrier_wait(); assert(s == 1);"
+}
+expect 'only the warp that writes needs an arrival that releases' 0 '^finished$' arrivals 0
+expect 'but it does need one' 1 'A relaxed arrival' arrivals 32
+
 pointer() { in_cluster "__shared__ int s, *p; if (t == 0) s = r, p = $1; c.sync(); assert(**c.map_shared_rank(&p, !r) == $2); c.sync();"; }
 expect "another block's pointer to its own memory" 1 'try.cu:3: error: limit: .* its own s,' pointer '&s' '!r'
 expect "but not its pointer to the reader's" 0 '^finished$' pointer 'c.map_shared_rank(&s, !r)' r

@@ -40,3 +40,5 @@ expect "so does a program that ends in a failed assert" 134 'lost-input: .*: ele
     any_of 'if (t < 63) atomicAdd(out, x[t]);' 'assert(*out == 2080)'
 expect 'or in a crash' 139 'explain needs host code that does not crash' any_of '' '*(volatile int *)8 = 0'
 expect 'or has no reduction' 1 'explain found no reduction' any_of ''
+echo 'int main() {}' >"$tmp/plain.cpp"
+expect 'or no CUDA at all' 0 'explain found no reduction' make -s BUILD="$BUILD" sim FILE="$tmp/plain.cpp" SIMFLAGS=--explain

@@ -29,6 +29,9 @@ const char *sim_order_cure(const struct access *earlier)
     if (sim_lacks_only_acquire(earlier))
         return "The atomic that tells this thread that the data is ready is relaxed: use "
                "cuda::memory_order_acquire.";
+    if (sim_thread->knows.cluster_met > earlier->time && sim_in_my_cluster(earlier->block))
+        return "A relaxed arrival at the cluster's barrier orders nothing: the thread that made "
+               "the first access must arrive with barrier_arrive().";
     return NULL;
 }
 
