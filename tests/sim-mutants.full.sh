@@ -1,35 +1,65 @@
 #!/bin/sh
-# Takes each barrier, fence and bounds check out of steps 02 on, one at a time. The step's own
-# simulated run must then fail. tests/sim/mutate.awk finds them, and tests/sim/spare-checks lists the
-# few that are not needed.
+# Takes each barrier, fence and bounds check out of steps 02 on, and out of their headers, one at a
+# time. A step's own simulated run must then fail. tests/sim/spare-checks lists the few that it
+# does not need.
 . tests/sim/lib.sh
 
-# exits_with KERNEL STATUS N runs the step without its Nth safeguard.
-exits_with() {
-    build_changed awk -v drop="$3" -f tests/sim/mutate.awk "$1" || return
+mutate() { awk -v chosen="$2" -f common/course/mutate.awk "$1"; }
+
+# run_mutant FOLDER FILE N runs that step, with the Nth mistake in FILE. If N is -1, there is none.
+run_mutant() {
+    rm -rf "$tmp/shared" "$tmp/99-changed"
+    cp -R steps/shared "$tmp/shared" && cp -R "$1" "$tmp/99-changed" || return 9
+    case $2 in steps/shared/*) copy=$tmp/shared ;; *) copy=$tmp/99-changed ;; esac
+    mutate "$2" "$3" >"$copy/${2##*/}" &&
+        make BUILD="$tmp" STEP_SOURCES="$tmp/99-changed/kernel.cu" "$changed" || return 9
     timeout 300 "$changed" --check
-    [ $? -eq "$2" ]
+}
+
+# is_needed FILE N FOLDER...: one of those steps fails without that safeguard.
+is_needed() {
+    mutated=$1 mistake=$2
+    shift 2
+    for step; do
+        run_mutant "$step" "$mutated" "$mistake"
+        case $? in 0) ;; 1) return 0 ;; *) return 1 ;; esac
+    done
+    return 1
+}
+
+# check_file FILE FOLDER... adds the file's safeguards to $tmp/taken.
+check_file() {
+    file=$1
+    shift
+    mutate "$file" '' | awk -f tests/sim/safeguards.awk "$file" - | tee -a "$tmp/taken" >"$tmp/list"
+    while read -r n line mutant; do
+        if grep -Fq "${file#steps/}|$(sed -n "${line%:}s/^ *//p" "$file")|" tests/sim/spare-checks; then
+            check "$file does not need line $line $mutant" run_mutant "$1" "$file" "$n"
+        else
+            check "$file fails with line $line $mutant" is_needed "$file" "$n" "$@"
+        fi </dev/null
+    done <"$tmp/list"
 }
 
 for kernel in steps/*/kernel.cu; do
-    case $kernel in steps/0[01]-*) continue ;; esac
-    awk -f tests/sim/mutate.awk "$kernel" >"$tmp/list"
-    check "$kernel has something to take out" test -s "$tmp/list"
-    check "$kernel passes with nothing taken out" exits_with "$kernel" 0 -1
-    n=0
-    while read -r what; do
-        n=$((n + 1))
-        # This barrier of step 22 matters only with a late tile, which tests/scan.full.sh arranges.
-        sed -n "${what%%:*}p" "$kernel" | grep -q 'every tile of the group has looked back' && continue
-        if grep -Fq "$(echo "$kernel" | cut -c7-8)|${what#*: }|" tests/sim/spare-checks; then
-            check "$kernel does not need line $what" exits_with "$kernel" 0 $n
-        else
-            check "$kernel fails without line $what" exits_with "$kernel" 1 $n
-        fi </dev/null
-    done <"$tmp/list"
+    folder=${kernel%/*}
+    case $folder in steps/0[01]-*) continue ;; esac
+    check "$kernel passes with nothing taken out" run_mutant "$folder" "$kernel" -1
+    : >"$tmp/taken"
+    for source in "$kernel" $(sed -n "s|^#include \"\([a-z_]*\.cuh\)\".*|$folder/\1|p" "$kernel"); do
+        check_file "$source" "$folder"
+    done
+    check "$folder has something to take out" test -s "$tmp/taken"
+    $CXX -MM -MG -x c++ "$kernel" | grep -oE '[a-z_]+\.cuh' | sed "s|^|$folder |" >>"$tmp/headers"
+done
+
+for header in steps/shared/*.cuh; do
+    # shellcheck disable=SC2046 # a list of folders
+    check_file "$header" $(awk -v name="${header##*/}" '$2 == name { print $1 }' "$tmp/headers" | uniq)
 done
 
 # The ticket of this aside needs both halves of its order, and the scope of the whole device.
+rm -rf "$tmp/shared"
 for change in s/order_acq_rel/order_acquire/ s/order_acq_rel/order_release/ s/scope_device/scope_block/; do
     build_changed sed $change steps/07-*/ordered.cu >/dev/null
     expect "step07-ordered fails after $change" 1 'error: race-global' "$changed" --check

@@ -35,6 +35,7 @@ code !~ /^[ \t]*#|template|static_assert|_cast *</ {
     mutate(" [?] ", "[?]", "|| true ?")
 
     mutate("(__syncthreads|__syncwarp|__threadfence|cudaMemset(Async)?)[(][^;]*[)];", ".*", "{}")
+    mutate("([a-z_:]+([(][)])?[.]sync|__cluster_barrier_[a-z_]+)[(][)];", ".*", "{}")
 
     mutate("INFINITY", ".*", "1e30f")
     mutate("[ ({]0[.]0?f", "0", "1")
