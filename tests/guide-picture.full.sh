@@ -27,6 +27,9 @@ make -s BUILD="$BUILD" "$BUILD/on-sim/step06"
 check "a step's trace is drawn" draw TRACE="$odd/tree.trace" LAUNCH=2
 shows 'from the launch that was asked for' 'How values move in sum_partials'
 
+check 'a trace from an earlier release is drawn' draw TRACE=tests/guide/tree.trace
+shows 'with its garbage' 'Garbage reaches 2 values.'
+
 expect 'no file' 2 'make picture FILE=my.cu' draw
 expect 'a missing file' 2 'no such file' draw FILE=gone.cu
 expect 'a file that is no trace' 2 'not a line of a simulator trace' draw TRACE=tests/guide/tree.cu

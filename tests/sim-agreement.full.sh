@@ -1,6 +1,14 @@
 #!/bin/sh
-# The rest of sim-agreement.test.sh: bfloat16, clang, every refusal, and nvcc's own verdicts.
+# The simulator prints what an H100 printed, and compiles what nvcc compiles.
 . tests/sim/lib.sh
+
+check_agreement api atomics clusters conversions cub half bfloat16
+check 'the statements that nvcc accepts compile' accepts_statements
+
+printf '#include <algorithm>\nusing namespace std; int main() { min<size_t>(1UL, 7); }\n' >"$tmp/explicit.cu"
+check "the host's min may be told its type" build "$tmp/explicit.cu"
+printf '#include <cub/cub.cuh>\nint main() { size_t n; cub::DeviceReduce::Sum(0, n, 0, 0, 0); }\n' >"$tmp/wide.cu"
+expect "CUB's device-wide classes are refused by name" 2 'wide.cu:2:.*DeviceReduce' build "$tmp/wide.cu"
 
 check_refusals() {
     statements refused | while read -r row; do
@@ -27,7 +35,6 @@ nvcc_refuses_each() {
     done
 }
 
-check_agreement bfloat16
 check_refusals
 
 if have "$NVCC"; then

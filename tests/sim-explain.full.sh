@@ -2,6 +2,17 @@
 # --explain on other types and operators, and on all the mistakes and their fixed versions.
 . tests/sim/lib.sh
 
+# changed_step SED-SCRIPT [OPTION...] checks step 03 with that change.
+changed_step() {
+    build_changed sed "$1" steps/03-*/kernel.cu >/dev/null || return
+    shift
+    "$changed" --check "$@"
+}
+expect 'a step says which element is missing' 1 '^Cause: element 2499 is missing from the sum' \
+    changed_step 's/i < n ?/i + 1 < n ?/' --n 2500
+expect 'or counted twice' 1 '^Cause: element 0 is counted twice' \
+    changed_step 's/i < n ?/i == 0 \&\& n > 0 ? 2 * a[0] * b[0] : &/'
+
 build_fast tests/sim/lost.cu -DNUMBER=double '-DCOMBINE=fmax'
 check_ways ', a maximum of doubles'
 build_fast tests/sim/lost.cu -DNUMBER=int '-DCOMBINE(a,b)=min(a,b)'

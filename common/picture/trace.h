@@ -1,4 +1,4 @@
-// One launch of a simulator trace. docs/simulator.md gives the format of the file.
+// One launch of a simulator trace. docs/simulator-inside.md gives the format of the file.
 #ifndef PICTURE_TRACE_H
 #define PICTURE_TRACE_H
 

@@ -45,8 +45,18 @@ reports_as_marked() {
         status_follows_errors && grep -qx finished "$tmp/out" && ! grep FAILED "$tmp/out"
 }
 
+# check_programs and check_mistakes take the files for which `$only FILE` succeeds.
+only=true
+in_sample() {
+    case ${1##*/} in
+    memory.cu | warps.cu | clusters.cu | tail_not_zeroed.cu | no_barrier_between_steps.cu) ;;
+    *) false ;;
+    esac
+}
+
 check_programs() {
     for file in tests/sim/programs/*.cu; do
+        $only "$file" || continue
         case $CXX:$file in *clang*/gcc_only.cu) continue ;; esac
         # shellcheck disable=SC2046 # a list of flags
         check "$CXX builds $file" build "$file" $(sed -n 's|^// flags: ||p' "$file")
@@ -82,6 +92,7 @@ is_diagnosed() {
 
 check_mistakes() {
     for file in tests/sim/mistakes/*.cu; do
+        $only "$file" || continue
         build "$file"
         check "$CXX: $file is diagnosed" is_diagnosed "$file" ''
         check "$CXX: $file is diagnosed in reverse" is_diagnosed "$file" --reverse

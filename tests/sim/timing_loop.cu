@@ -1,4 +1,5 @@
-// The usual first reduction, with a timing loop: timing_loop N TRIPS. docs/simulator.md times it.
+// The usual first reduction, with a timing loop: timing_loop N TRIPS. docs/simulator-inside.md
+// times it.
 #include <cstdio>
 #include <cstdlib>
 #include <vector>

@@ -1,4 +1,4 @@
-// Writes one block's requests as text. docs/simulator.md gives the format.
+// Writes one block's requests as text. docs/simulator-inside.md gives the format.
 #include "counters.h"
 #include "report.h"
 
