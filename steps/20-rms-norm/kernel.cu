@@ -1,6 +1,7 @@
 // Step 20: RMSNorm of each row. out[c] = in[c] / sqrt(mean of the squares + eps) * weights[c].
 //
-// Read fused.cu first: it has the idea alone.
+// Read fused.cu first: it has the idea alone. The last trick is for a few long rows: idle
+// multiprocessors share them. This file can also add a residual first.
 #include "../shared/rows.cuh"
 
 template <class V> static __device__ float add_squares(float sum, V x)
@@ -27,117 +28,106 @@ template <class T> struct extras {
     T *sums;
 };
 
-// Loads LOADS vectors that lie blockDim.x apart, of a row that has `left` from in[0] on.
-template <int LOADS, class V>
-static __device__ void read_batch(V (&x)[LOADS], const V *in, ptrdiff_t left, float padding)
+// Adds the batch at the start of r.in to x, and stores the sums in r.out too.
+template <int LANES, int LOADS, class V>
+static __device__ void add_residual(V (&x)[LOADS], row<V> r)
 {
-    const int end = min(left, (ptrdiff_t)LOADS * blockDim.x), stride = blockDim.x;
-    for (int k = 0; k < LOADS; k++)
-        x[k] = k * stride < end ? in[k * stride] : filled<V>(padding);
-}
-
-// Reads the batch at r.in[i]. If there is a residual, adds that, and stores the sums too.
-template <int LOADS, class V>
-static __device__ void read_sums(V (&x)[LOADS], row<V> r, row<V> residual, ptrdiff_t i)
-{
-    read_batch(x, r.in + i, r.length - i, 0.0f);
-    if (residual.length == 0)
-        return;
     V y[LOADS];
-    read_batch(y, residual.in + i, r.length - i, 0.0f);
-    for (int k = 0; k < LOADS; k++, i += blockDim.x) {
+    load_batch<LANES>(y, r.in, r.length, 0.0f);
+    for (int k = 0; k < LOADS; k++) {
         float sums[V::WIDTH];
-        for (int e = 0; e < V::WIDTH; e++)
-            sums[e] = element(x[k], e) + element(y[k], e);
+        for (int i = 0; i < V::WIDTH; i++)
+            sums[i] = element(x[k], i) + element(y[k], i);
         store(&x[k], sums);
-        if (i < r.length)
-            residual.out[i] = x[k];
+        if (k * LANES < r.length)
+            r.out[k * LANES] = x[k];
     }
 }
 
-template <int LOADS, class V>
-static __device__ void write_batch(V *out, ptrdiff_t left, V (&x)[LOADS], float scale,
-                                   V (&w)[LOADS])
+// Scales the batch at the start of r.
+template <int LANES, int LOADS, class V>
+static __device__ void write_batch(row<V> r, V (&x)[LOADS], float scale, V (&weights)[LOADS])
 {
-    const int end = min(left, (ptrdiff_t)LOADS * blockDim.x), stride = blockDim.x;
+    const int end = min(r.length, (ptrdiff_t)LOADS * LANES);
     for (int k = 0; k < LOADS; k++)
-        if (k * stride < end)
-            finish(&out[k * stride], x[k], scale, w[k]);
+        if (k * LANES < end)
+            finish(&r.out[k * LANES], x[k], scale, weights[k]);
 }
 
-// A thread holds its last batch, and reads any others twice. If gridDim.y blocks share a row, each
+// A thread holds its first batch, and reads any others twice. If gridDim.y blocks share a row, each
 // adds up all of it, so that none has to wait for another. They take turns to write the batches.
-template <class V, int LOADS, int EARLY, class T>
+template <class V, int LOADS, int LANES, bool RESIDUAL, class T>
 static __global__ void __launch_bounds__(MAX_BLOCK, 1) norm_rows(matrix<T> m, extras<T> n)
 {
-    const row<V> r = own_row<V>(m);
-    row<V> residual = {};
-    if (n.residual != NULL)
-        residual = own_row<V, T>({n.residual, m.in_stride, n.sums, m.out_stride, m.rows, m.cols});
-    const V *const weights = (const V *)n.weights;
-    const ptrdiff_t first = threadIdx.x, step = LOADS * blockDim.x;
-    const ptrdiff_t weight_count = weights != NULL ? r.length : 0;
+    const bool MAY_BE_LONG = LANES == WARP; // only a row that fits in one batch gets fewer lanes
+    const ptrdiff_t first = first_vector<LOADS, LANES>(), step = LOADS * blockDim.x;
+    const row<V> r = from(own_row<V>(m), first);
+    const row<V> residual = from(own_row<V>(with_arrays(m, n.residual, n.sums)), first);
+    const V *const weights = (const V *)n.weights + first;
+    const ptrdiff_t weight_count = n.weights != NULL ? r.length : 0;
 
     V x[LOADS], w[LOADS];
     float sum = 0.0f;
-    ptrdiff_t i = first;
 #pragma unroll 1
-    for (; i + step < r.length; i += step) {
-        read_sums(x, r, residual, i);
+    for (ptrdiff_t i = step; MAY_BE_LONG && i < r.length; i += step) {
+        load_batch<LANES>(x, r.in + i, r.length - i, 0.0f);
+        if (RESIDUAL)
+            add_residual<LANES>(x, from(residual, i));
         for (int k = 0; k < LOADS; k++)
             sum = add_squares(sum, x[k]);
     }
-    read_sums(x, r, residual, i);
-    if (EARLY)
-        read_batch(w, weights + i, weight_count - i, 1.0f); // on their way while we add
+    load_batch<LANES>(x, r.in, r.length, 0.0f);
+    if (RESIDUAL)
+        add_residual<LANES>(x, residual);
+    load_batch<LANES>(w, weights, weight_count, 1.0f); // they are on their way while we add
     for (int k = 0; k < LOADS; k++)
         sum = add_squares(sum, x[k]);
-    const float scale = rsqrtf(__fdividef(row_sum(sum), m.cols) + n.eps);
+    const float scale = rsqrtf(__fdividef(row_sum<LANES>(sum), m.cols) + n.eps);
 
-    if (blockIdx.y == 0) {
-        if (EARLY)
-            write_batch(r.out + i, r.length - i, x, scale, w);
-        else
-            for (int k = 0, end = min(r.length - i, step); k < LOADS; k++)
-                if (k * (int)blockDim.x < end)
-                    finish(r.out + i + k * blockDim.x, x[k], scale,
-                           weights ? (weights + i)[k * blockDim.x] : filled<V>(1.0f));
-    }
-    const V *const again = n.residual != NULL ? residual.out : r.in;
+    if (blockIdx.y == 0)
+        write_batch<LANES>(r, x, scale, w);
+    const ptrdiff_t turn = blockIdx.y > 0 ? blockIdx.y : gridDim.y;
 #pragma unroll 1
-    for (i -= (blockIdx.y > 0 ? blockIdx.y : gridDim.y) * step; i >= 0; i -= gridDim.y * step) {
-        read_batch(x, again + i, r.length - i, 0.0f);
-        if (EARLY) {
-            read_batch(w, weights + i, weight_count - i, 1.0f);
-            write_batch(r.out + i, r.length - i, x, scale, w);
-        } else
-            for (int k = 0; k < LOADS; k++)
-                finish(r.out + i + k * blockDim.x, x[k], scale,
-                       weights ? (weights + i)[k * blockDim.x] : filled<V>(1.0f));
+    for (ptrdiff_t i = turn * step; MAY_BE_LONG && i < r.length; i += gridDim.y * step) {
+        load_batch<LANES>(x, (RESIDUAL ? residual.out : r.in) + i, r.length - i, 0.0f);
+        load_batch<LANES>(w, weights + i, weight_count - i, 1.0f);
+        write_batch<LANES>(from(r, i), x, scale, w);
     }
 }
 
-template <class V, int LOADS, int EARLY, class T>
-static void launch_as(struct launch on, size_t threads, matrix<T> m, extras<T> n)
+template <class V, int LOADS, int LANES, bool RESIDUAL, class T>
+static void launch_as(struct launch on, matrix<T> m, extras<T> n)
 {
-    const dim3 block = block_for(on, threads);
-    const size_t blocks = divide_up(m.rows, block.y);
+    const dim3 block = block_for(on, divide_up(m.cols, LOADS * V::WIDTH), LANES);
+    dim3 grid = divide_up(m.rows, block.y);
     const size_t batches = divide_up(m.cols, block.x * LOADS * V::WIDTH);
-    const bool may_share = m.in != m.out && n.residual == NULL;
-    const size_t sharers = may_share ? max(min(on.sms / blocks, batches), (size_t)1) : 1;
-    norm_rows<V, LOADS, EARLY><<<dim3(blocks, sharers), block, 0, on.stream>>>(m, n);
+    if (grid.x < on.sms && m.in != m.out && !RESIDUAL) // in place, one would spoil another's input
+        grid.y = min((size_t)on.sms / grid.x, batches);
+    norm_rows<V, LOADS, LANES, RESIDUAL><<<grid, block, 0, on.stream>>>(m, n);
 }
 
-template <class T> static void launch_norm(struct launch on, matrix<T> m, extras<T> n)
+// A row at another address gets narrow loads, but the same order of additions, so the same bits.
+template <int LOADS, int LANES, bool RESIDUAL, class T>
+static void launch_vectors(struct launch on, matrix<T> m, extras<T> n)
 {
     const uintptr_t others = (uintptr_t)n.weights | (uintptr_t)n.residual | (uintptr_t)n.sums;
-    const size_t threads = divide_up(m.cols, 4 * wide<T>::WIDTH);
+    if (is_aligned(m) && others % 16 == 0)
+        return launch_as<wide<T>, LOADS, LANES, RESIDUAL>(on, m, n);
+    return launch_as<narrow<T>, LOADS, LANES, RESIDUAL>(on, m, n);
+}
+
+// Only the length of the rows chooses the order, as in step 19.
+template <bool RESIDUAL, class T>
+static void launch_norm(struct launch on, matrix<T> m, extras<T> n)
+{
+    const size_t vectors = m.cols / wide<T>::WIDTH;
+    if (vectors < 4 * 768) // a larger block than 512 runs alone, and must then be much larger
+        on.block = min(on.block, 512u);
     if (m.cols % wide<T>::WIDTH != 0)
-        launch_as<narrow<T, 1>, 8, 1>(on, divide_up(m.cols, 8), m, n);
-    else if (!is_aligned(m) || others % 16 != 0)
-        launch_as<narrow<T>, 1, 1>(on, threads, m, n);
-    else
-        launch_as<wide<T>, 4, 1>(on, threads, m, n);
+        return m.cols <= 256 ? launch_as<narrow<T, 1>, 8, 8, RESIDUAL>(on, m, n)
+                             : launch_as<narrow<T, 1>, 16, WARP, RESIDUAL>(on, m, n);
+    return vectors <= 2 * min(on.block, 256u) ? launch_vectors<2, 4, RESIDUAL>(on, m, n)
+                                              : launch_vectors<4, WARP, RESIDUAL>(on, m, n);
 }
 
 #ifdef THIS_STEP
@@ -145,7 +135,8 @@ template <class T> static void launch_norm(struct launch on, matrix<T> m, extras
 static void run(const struct job *job)
 {
     if (job->n > 0)
-        launch_norm(launch_of(job), matrix_of(job), {(const bf16 *)job->b, 1e-6f, NULL, NULL});
+        launch_norm<false>(launch_of(job), matrix_of(job),
+                           {(const bf16 *)job->b, 1e-6f, NULL, NULL});
 }
 
 extern "C" const struct step THIS_STEP = {
@@ -165,8 +156,9 @@ template <class T> static cudaError_t rms_norm(matrix<T> m, extras<T> n, cudaStr
         !is_residual(n.residual, n.sums, m) ||
         (n.sums != NULL && !is_parameter(n.weights, with_arrays(m, m.in, n.sums))))
         return cudaErrorInvalidValue;
+    const auto launch = n.residual != NULL ? launch_norm<true, T> : launch_norm<false, T>;
     if (!is_empty)
-        launch_norm(launch_in(stream, MAX_BLOCK), m, n);
+        launch(launch_in(stream, MAX_BLOCK), m, n);
     return cudaGetLastError();
 }
 

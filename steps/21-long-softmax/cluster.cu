@@ -4,28 +4,27 @@
 // block of the cluster. cluster.cuh has that exchange.
 #include "cluster.cuh"
 
-enum { BLOCK = 512, PART_BYTES = 16384 }; // a row gets a block for each part of this size
+enum { BLOCK = 512, PART = 4096 }; // a row gets a block for each part of this many columns
 
 static __global__ void __launch_bounds__(MAX_BLOCK) softmax_rows(matrix<bf16> m, size_t length)
 {
     announce_start();
-    const row<bf16> part = own_part(m, length);
+    const auto r = own_part<narrow<bf16, 1>>(m, length);
     summary all = no_elements();
-    for (ptrdiff_t i = threadIdx.x; i < part.length; i += blockDim.x)
-        all = join(all, {(float)part.in[i], 1.0f});
+    for (ptrdiff_t i = threadIdx.x; i < r.length; i += blockDim.x)
+        all = join(all, {element(r.in[i], 0), 1.0f});
     all = cluster_join(row_join(all));
 
     const float factor = __fdividef(1.0f, all.sum);
-    for (ptrdiff_t i = threadIdx.x; i < part.length; i += blockDim.x)
-        part.out[i] = (bf16)(__expf((float)part.in[i] - all.max) * factor);
+    for (ptrdiff_t i = threadIdx.x; i < r.length; i += blockDim.x)
+        r.out[i] = {(bf16)(fast_exp(element(r.in[i], 0) - all.max) * factor)};
 }
 
 template <class T> static void launch_softmax(struct launch on, matrix<T> m)
 {
     const auto kernel = softmax_rows;
     const unsigned block = whole_warps(on, m.cols);
-    const size_t wanted = divide_up(m.cols * sizeof(T), PART_BYTES);
-    launch_clusters(on, kernel, m, cluster_size(kernel, wanted, block, 0), block, 0);
+    launch_clusters(on, kernel, m, cluster_size(kernel, divide_up(m.cols, PART), block), block);
 }
 
 static void run(const struct job *job)

@@ -1,4 +1,4 @@
-// A cluster of gridDim.y blocks shares a row: how to launch it, and how it joins its summaries.
+// A cluster of gridDim.y blocks shares a row: its parts, its exchange, and its launch.
 #ifndef CLUSTER_CUH
 #define CLUSTER_CUH
 
@@ -15,12 +15,14 @@ static inline __host__ __device__ size_t part_length(size_t cols, unsigned block
     return divide_up(cols, 64 * blocks) * 64;
 }
 
-// This block's part of its row, in single elements. blockIdx.y is its rank in the cluster.
-template <class T> static __device__ row<T> own_part(matrix<T> m, size_t length)
+// This block's part of its row, which has up to `length` columns. blockIdx.y is its rank in the
+// cluster.
+template <class V, class T> static __device__ row<V> own_part(matrix<T> m, size_t length)
 {
     const size_t start = min(blockIdx.y * length, m.cols);
-    return {&m.in[blockIdx.x * m.in_stride + start], &m.out[blockIdx.x * m.out_stride + start],
-            (ptrdiff_t)min(length, m.cols - start)};
+    return {(const V *)&m.in[blockIdx.x * m.in_stride + start],
+            (V *)&m.out[blockIdx.x * m.out_stride + start],
+            (ptrdiff_t)(min(length, m.cols - start) / V::WIDTH)};
 }
 
 // Tells the cluster that this block has started. It does not wait: cluster_join does that.
@@ -54,14 +56,12 @@ static inline __device__ summary cluster_join(summary own)
 
 // As many blocks as are wanted, if a cluster can have them. A whole H100 allows 16, but a partition
 // of one may allow 2, or none. A block by itself needs no cluster, so the result is at least 1.
-template <class Kernel>
-static unsigned cluster_size(Kernel kernel, size_t wanted, unsigned block, size_t shared_bytes)
+template <class Kernel> static unsigned cluster_size(Kernel kernel, size_t wanted, unsigned block)
 {
     int most = 0;
 #if CUDART_VERSION >= 12000 // older toolkits lack some or all of the calls for clusters
     if (wanted > 1) {
-        const cudaLaunchConfig_t config = {
-            dim3(MAX_CLUSTER), dim3(block), shared_bytes, NULL, NULL, 0};
+        const cudaLaunchConfig_t config = {dim3(MAX_CLUSTER), dim3(block), 0, NULL, NULL, 0};
         cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1); // over 8
         if (cudaOccupancyMaxPotentialClusterSize(&most, kernel, &config) != cudaSuccess)
             cudaGetLastError(); // we can do without
@@ -73,11 +73,11 @@ static unsigned cluster_size(Kernel kernel, size_t wanted, unsigned block, size_
 // The kernel gets the matrix, and the length of a block's part.
 template <class Kernel, class T>
 static void launch_clusters(struct launch on, Kernel kernel, matrix<T> m, unsigned blocks,
-                            unsigned block, size_t shared_bytes)
+                            unsigned block)
 {
     const size_t length = part_length(m.cols, blocks);
     if (blocks == 1) {
-        kernel<<<m.rows, block, shared_bytes, on.stream>>>(m, length);
+        kernel<<<m.rows, block, 0, on.stream>>>(m, length);
         return;
     }
 #if CUDART_VERSION >= 12000
@@ -85,7 +85,7 @@ static void launch_clusters(struct launch on, Kernel kernel, matrix<T> m, unsign
     cluster.id = cudaLaunchAttributeClusterDimension;
     cluster.val.clusterDim = {1, blocks, 1};
     const cudaLaunchConfig_t config = {
-        dim3(m.rows, blocks), dim3(block), shared_bytes, on.stream, &cluster, 1};
+        dim3(m.rows, blocks), dim3(block), 0, on.stream, &cluster, 1};
     cudaLaunchKernelEx(&config, kernel, m, length);
 #endif
 }

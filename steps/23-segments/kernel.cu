@@ -53,8 +53,8 @@ static __device__ void sum_share(const float *in, size_t from, size_t to, const 
     load_tile(x, in + from, to - from);
     size_t s = first + threadIdx.x; // the threads take the segments in turn
     size_t begin = s <= last ? offsets[s] : SIZE_MAX, end = s < last ? offsets[s + 1] : SIZE_MAX;
-    /*AHEAD*/ for (unsigned k = 1; k <= 4 && s + k * BLOCK < last; k++)
-        /*AHEAD*/ prefetch(&offsets[s + k * BLOCK]);
+    for (unsigned k = 1; k <= 4 && s + k * BLOCK < last; k++)
+        prefetch(&offsets[s + k * BLOCK]);
     float sum = 0.0f;
     do {
         const size_t origin = from - leaves_before(in + from); // the element of leaf 0
@@ -69,8 +69,8 @@ static __device__ void sum_share(const float *in, size_t from, size_t to, const 
             out[s] = sum;
             sum = 0.0f;
             s += BLOCK;
-            /*AHEAD*/ if (s + 4 * BLOCK < last)
-                /*AHEAD*/ prefetch(&offsets[s + 4 * BLOCK]);
+            if (s + 4 * BLOCK < last)
+                prefetch(&offsets[s + 4 * BLOCK]);
             begin = s <= last ? offsets[s] : SIZE_MAX;
             end = s < last ? offsets[s + 1] : SIZE_MAX;
         }
@@ -86,9 +86,6 @@ static __global__ void __launch_bounds__(BLOCK, 4)
     sum_segments(const float *__restrict__ in, size_t n, const size_t *__restrict__ offsets,
                  size_t segments, size_t share, float *out, slot *slots)
 {
-    /*GUESS*/ const size_t guess = n / gridDim.x * blockIdx.x + threadIdx.x * LINE;
-    /*GUESS*/ if (guess < n && threadIdx.x * LINE < min(n / gridDim.x + LINE, (size_t)TILE))
-        /*GUESS*/ prefetch(in + guess);
     struct search front = {0, segments}, back = front;
     size_t at_front = probe(offsets, front), at_back = at_front;
 

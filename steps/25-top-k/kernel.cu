@@ -12,7 +12,7 @@
 #include "../shared/threshold.cuh"
 
 enum { BLOCK = 512 };
-enum { MAX_LEVELS = 6 }; // enough for 2^48 elements
+enum { MAX_LEVELS = 8 }; // more than enough. With fewer, nvcc copies the tree to the stack
 
 // Level 0 is the input, and each level above holds the maxima of the tiles of the one below.
 struct tree {

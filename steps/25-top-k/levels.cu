@@ -4,7 +4,7 @@
 #include "../shared/launch.cuh"
 #include "../shared/threshold.cuh"
 
-enum { MAX_LEVELS = 6 }; // enough for 2^48 elements
+enum { MAX_LEVELS = 8 }; // more than enough. With fewer, nvcc copies the tree to the stack
 
 // Level 0 is the input, and each level above holds the maxima of the tiles of the one below.
 struct tree {

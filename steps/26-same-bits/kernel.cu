@@ -2,7 +2,7 @@
 //
 // The tree is fixed first: add products 0 and 1, 2 and 3, and so on, then add those sums in pairs
 // too, up to the root. The launch decides who does each addition, but never which additions are
-// done. So the last trick is free to choose the size of a tile by n.
+// done. The last trick is to need only one launch: each tile's sum goes in one of step 09's slots.
 #include "../shared/joins.cuh"
 #include "../shared/launch.cuh"
 #include "../shared/slots.cuh"
@@ -45,22 +45,13 @@ static __device__ float batch_dot(const float *a, const float *b, size_t first, 
     return warp_sum(sums[0]) + warp_sum(sums[1]);
 }
 
-// Lane 0 gets the sum of its warp's batches. A tile is the subtree that one block sums.
-static __device__ float warp_dot(const float *a, const float *b, size_t n, size_t tile,
-                                 unsigned batches)
+// Every lane gets the sum of its warp's batch. A tile is the subtree that one block sums.
+static __device__ float warp_dot(const float *a, const float *b, size_t n, size_t tile)
 {
-    const size_t warp = (tile * blockDim.x + threadIdx.x) / WARP;
+    const size_t first = (tile * blockDim.x + threadIdx.x) / WARP * BATCH;
     const bool aligned = ((uintptr_t)a | (uintptr_t)b) % sizeof(float4) == 0;
-    float kept = 0.0f; // lane k keeps the sum of batch k
-#pragma unroll 1
-    for (unsigned k = 0; k < batches; k++) {
-        const size_t first = (warp * batches + k) * BATCH;
-        const float sum = aligned && first + BATCH <= n ? batch_dot<true>(a, b, first, n)
-                                                        : batch_dot<false>(a, b, first, n);
-        if (threadIdx.x % WARP == k)
-            kept = sum;
-    }
-    return batches > 1 ? warp_sum(kept) : kept;
+    return aligned && first + BATCH <= n ? batch_dot<true>(a, b, first, n)
+                                         : batch_dot<false>(a, b, first, n);
 }
 
 // Builds the tree from values that arrive one by one, numbered from 0. waiting[k] is a sum of 2^k
@@ -90,11 +81,10 @@ static __device__ float sum_partials(slot *partials, unsigned tiles)
 }
 
 static __global__ void __launch_bounds__(MAX_BLOCK) // few enough registers for any block
-    sum_subtrees(const float *a, const float *b, size_t n, unsigned batches, slot *slots,
-                 float *out)
+    sum_subtrees(const float *a, const float *b, size_t n, slot *slots, float *out)
 {
     const bool started_last = starts_last(slots);
-    float sum = sum_of_warps(warp_dot(a, b, n, blockIdx.x, batches));
+    float sum = sum_of_warps(warp_dot(a, b, n, blockIdx.x));
     if (gridDim.x > 1) {
         if (threadIdx.x == 0)
             post(&slots[1 + blockIdx.x], sum);
@@ -106,30 +96,15 @@ static __global__ void __launch_bounds__(MAX_BLOCK) // few enough registers for 
         *out = canonical(sum);
 }
 
-// Any tiling gives the same bits, if `block` and `batches` are powers of two. So choose a fast one.
-struct tiling {
-    unsigned block, batches; // threads per block, and batches per warp
-    size_t tiles;
-};
-
-static struct tiling choose_tiling(struct launch on, size_t n)
+static size_t tile_count(size_t block, size_t n)
 {
-    enum { FEW_SLOTS = 4 }; // per thread of the collector, which waits for one at a time
-    const size_t threads = max(divide_up(n, BATCH), (size_t)1) * WARP;   // at one batch each
-    const double wanted = threads <= on.block ? threads : sqrt(n / 4.0); // as in step 09
-    struct tiling t = {WARP, 1, 0};
-    while (t.block < wanted && t.block < on.block)
-        t.block *= 2;
-    while (threads > (size_t)FEW_SLOTS * t.block * t.block * t.batches && t.batches < WARP)
-        t.batches *= 2;
-    t.tiles = divide_up(threads, t.block * t.batches);
-    return t;
+    return max(divide_up(n, block / WARP * BATCH), (size_t)1);
 }
 
 static void launch_dot(struct launch on, const float *a, const float *b, size_t n, float *out)
 {
-    const struct tiling t = choose_tiling(on, n);
-    sum_subtrees<<<t.tiles, t.block, 0, on.stream>>>(a, b, n, t.batches, (slot *)on.state, out);
+    sum_subtrees<<<tile_count(on.block, n), on.block, 0, on.stream>>>(a, b, n, (slot *)on.state,
+                                                                      out);
 }
 
 #ifdef THIS_STEP
@@ -142,7 +117,7 @@ static void run(const struct job *job)
 
 static size_t state_bytes(const struct job *job)
 {
-    return (1 + choose_tiling(launch_of(job), job->n).tiles) * sizeof(slot);
+    return (1 + tile_count(job->block, job->n)) * sizeof(slot);
 }
 
 extern "C" const struct step THIS_STEP = {
@@ -156,10 +131,9 @@ extern "C" const struct step THIS_STEP = {
 
 #else
 
-// There is room for a slot per 2^18 elements, which is the largest tile.
 size_t reduce_dot_same_bits_bytes(size_t n)
 {
-    return REDUCE_STATE_BYTES + (2 + (n >> 18)) * sizeof(slot);
+    return REDUCE_STATE_BYTES + (1 + tile_count(MAX_BLOCK, n)) * sizeof(slot);
 }
 
 cudaError_t reduce_dot_same_bits(const float *a, const float *b, size_t n, float *out,
@@ -169,7 +143,7 @@ cudaError_t reduce_dot_same_bits(const float *a, const float *b, size_t n, float
         !has_room(workspace, reduce_dot_same_bits_bytes(n)))
         return cudaErrorInvalidValue;
     const struct launch on = launch_in(stream, MAX_BLOCK, workspace);
-    launch_dot(with_state(on, (1 + choose_tiling(on, n).tiles) * sizeof(slot)), a, b, n, out);
+    launch_dot(with_state(on, (1 + tile_count(on.block, n)) * sizeof(slot)), a, b, n, out);
     return cudaGetLastError();
 }
 

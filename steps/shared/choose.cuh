@@ -16,15 +16,14 @@ enum {
 // This thread's elements of the tiles that `tiles` names, or NaN past the end. An empty place names
 // a tile past any end. Each tile is rotated by its place, so that periodic peaks get different
 // threads.
-template <class T>
-static __device__ void load_tiles(struct entry mine[PER_THREAD], const T *x, size_t n,
-                                  const struct entry tiles[MAX_K])
+static inline __device__ void load_tiles(struct entry mine[PER_THREAD], const float *x, size_t n,
+                                         const struct entry tiles[MAX_K])
 {
 #pragma unroll
     for (unsigned i = 0; i < PER_THREAD; i++) {
         const unsigned place = i * GROUP + threadIdx.x / TILE;
         const size_t index = tiles[place].index * TILE + (threadIdx.x + place) % TILE;
-        mine[i] = {index < n ? (float)x[index] : NAN, index};
+        mine[i] = {index < n ? __ldg(&x[index]) : NAN, index};
     }
 }
 

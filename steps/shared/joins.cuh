@@ -48,12 +48,12 @@ static inline __device__ float block_sum(float value)
 }
 
 // Every thread gets the sum over the blockDim.x threads that share its row. They are a part of a
-// warp, a warp, or the whole block. Two calls need a barrier between them.
-static inline __device__ float row_sum(float value)
+// warp, a warp, or the whole block: at least LANES. Two calls need a barrier between them.
+template <unsigned LANES = 1> static __device__ float row_sum(float value)
 {
     __shared__ float warp_sums[MAX_BLOCK / WARP];
     const unsigned lane = threadIdx.x % WARP, warps = blockDim.x / WARP;
-    value = warp_sum(value, blockDim.x);
+    value = warp_sum(value, LANES == WARP ? WARP : blockDim.x);
     if (warps <= 1)
         return value;
     if (lane == 0)

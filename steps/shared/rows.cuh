@@ -31,11 +31,33 @@ template <class V, class T> static __device__ row<V> own_row(matrix<T> m)
             number < m.rows ? (ptrdiff_t)(m.cols / V::WIDTH) : 0};
 }
 
+// What is left of a row from vector i on. Past the end of the row, its length is negative.
+template <class V> static __device__ row<V> from(row<V> r, ptrdiff_t i)
+{
+    return {r.in + i, r.out + i, r.length - i};
+}
+
+// A thread loads a batch of LOADS vectors at once, and they lie LANES apart. So LANES neighbouring
+// threads cover LOADS * LANES vectors. This is where the thread's first batch starts.
+template <int LOADS, int LANES> static __device__ ptrdiff_t first_vector(void)
+{
+    return threadIdx.x / LANES * LANES * LOADS + threadIdx.x % LANES;
+}
+
+// Loads the batch that starts at in[0], of `length` vectors. Past their end it gets the padding.
+template <int LANES, int LOADS, class V>
+static __device__ void load_batch(V (&x)[LOADS], const V *in, ptrdiff_t length, float padding)
+{
+    const int end = min(length, (ptrdiff_t)LOADS * LANES);
+    for (int k = 0; k < LOADS; k++)
+        x[k] = k * LANES < end ? in[k * LANES] : filled<V>(padding);
+}
+
 // Whether every row starts on a 16-byte boundary.
 template <class T> static bool is_aligned(matrix<T> m)
 {
-    return ((uintptr_t)m.in | (uintptr_t)m.out | (m.in_stride | m.out_stride) * sizeof(T)) % 16 ==
-           0;
+    const size_t strides = (m.in_stride | m.out_stride) * sizeof(T);
+    return ((uintptr_t)m.in | (uintptr_t)m.out | strides) % 16 == 0;
 }
 
 // At least that many threads, in whole warps, but no more than on.block.
@@ -44,14 +66,13 @@ static inline unsigned whole_warps(struct launch on, size_t threads)
     return min(divide_up(threads, WARP) * WARP, (size_t)on.block);
 }
 
-// A block for rows that want that many threads each. If a warp or a part of one will do, the block
-// takes several rows.
-static inline dim3 block_for(struct launch on, size_t threads)
+// A block for rows that want that many threads each, and at least `lanes`. If a warp or a part of
+// one will do, the block takes several rows.
+static inline dim3 block_for(struct launch on, size_t threads, unsigned lanes = 1)
 {
     enum { SHORT_BLOCK = 128 };
     if (threads > WARP)
         return dim3(whole_warps(on, threads));
-    unsigned lanes = 1;
     while (lanes < threads)
         lanes *= 2;
     return dim3(lanes, min(on.block, (unsigned)SHORT_BLOCK) / lanes);
@@ -89,7 +110,8 @@ template <class T> static bool is_valid(matrix<T> m)
 }
 
 // The same shape and strides, with other arrays.
-template <class T> static matrix<T> with_arrays(matrix<T> m, const T *in, T *out)
+template <class T>
+static __host__ __device__ matrix<T> with_arrays(matrix<T> m, const T *in, T *out)
 {
     return {in, m.in_stride, out, m.out_stride, m.rows, m.cols};
 }

@@ -7,6 +7,19 @@
 #include <float.h>
 #include <math.h>
 
+// exp(x), as the square of 2 ^ (x * log2(e) / 2). The GPU's own instruction for 2 ^ y gives 0 below
+// 1e-38, and __expf spends three more to mend that. Squaring mends it with one.
+static inline __device__ float fast_exp(float x)
+{
+    float root = x * 0.72134752f;
+#ifdef __NVCC__
+    asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(root));
+#else // the simulator has no PTX
+    root = exp2f(root);
+#endif
+    return __fmul_rn(root, root);
+}
+
 // What the softmax needs to know of some elements: their maximum, and their sum of exp(x - max).
 struct summary {
     float max, sum;
@@ -22,7 +35,7 @@ static inline __device__ summary no_elements(void)
 static inline __device__ summary join(summary a, summary b)
 {
     const float max = fmaxf(a.max, b.max);
-    return {max, fmaf(a.sum, __expf(a.max - max), b.sum * __expf(b.max - max))};
+    return {max, fmaf(a.sum, fast_exp(a.max - max), b.sum * fast_exp(b.max - max))};
 }
 
 // Every lane gets the result for its group of `lanes` neighbours. With the maximum found first,
@@ -30,7 +43,7 @@ static inline __device__ summary join(summary a, summary b)
 static inline __device__ summary warp_join(summary own, unsigned lanes = WARP)
 {
     const float max = warp_max(own.max, lanes);
-    return {max, warp_sum(__fmul_rn(own.sum, __expf(own.max - max)), lanes)};
+    return {max, warp_sum(__fmul_rn(own.sum, fast_exp(own.max - max)), lanes)};
 }
 
 // Every thread gets the result for the blockDim.x threads that share its row.
