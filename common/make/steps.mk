@@ -49,7 +49,11 @@ $(ON_SIM)/$(1): $(foreach cu,$(2) $(3),$(ON_SIM)/$(call program,$(cu)).o) $(HOST
 $(1:step%=diff%): FORCE
 	@$$(call show_diff,$(or $(call on_ladder,diff,$(2)),$(3)),$(2))
 endef
-show_diff = $(if $(1),diff -u --color=auto $(1) $(2) || test $$? = 1,cat $(2))
+
+# A diff stops where the functions of reductions.h begin, as they are no part of the lesson.
+lesson_in = sed '/^.else .. the library$$/,$$d' $(1)
+show_diff = $(if $(1),$(call lesson_in,$(1)) | { $(call lesson_in,$(2)) | \
+    diff -u --color=auto -L $(1) -L $(2) /dev/fd/3 -; } 3<&0 || test $$? = 1,cat $(2))
 
 $(foreach cu,$(STEP_SOURCES),\
     $(eval $(call program_rules,$(call program,$(cu)),$(cu),$(call rival,$(cu)))))

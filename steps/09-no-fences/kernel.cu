@@ -202,7 +202,7 @@ extern "C" const struct step THIS_STEP = {
     .state_bytes = state_bytes,
 };
 
-#else
+#else // the library
 
 size_t reduce_dot_bytes(size_t)
 {

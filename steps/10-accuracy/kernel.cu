@@ -125,7 +125,7 @@ extern "C" const struct step THIS_STEP = {
     .scratch_bytes = scratch_bytes,
 };
 
-#else
+#else // the library
 
 size_t reduce_dot_accurate_bytes(size_t)
 {

@@ -153,7 +153,7 @@ extern "C" const struct step THIS_STEP = {
     .state_bytes = state_bytes,
 };
 
-#else
+#else // the library
 
 size_t reduce_argmax_bytes(size_t)
 {

@@ -256,7 +256,7 @@ extern "C" const struct step THIS_STEP = {
     .state_bytes = state_bytes,
 };
 
-#else
+#else // the library
 
 size_t reduce_row_dots_bytes(size_t, size_t)
 {

@@ -241,7 +241,7 @@ extern "C" const struct step THIS_STEP = {
     .state_bytes = state_bytes,
 };
 
-#else
+#else // the library
 
 size_t reduce_column_sums_bytes(size_t, size_t, size_t)
 {

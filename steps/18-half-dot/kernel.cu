@@ -83,7 +83,7 @@ extern "C" const struct step THIS_STEP = {
     .state_bytes = slot_per_block,
 };
 
-#else
+#else // the library
 
 size_t reduce_dot_16_bytes(size_t)
 {

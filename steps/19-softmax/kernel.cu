@@ -71,7 +71,7 @@ extern "C" const struct step THIS_STEP = {
     .accepts = WHOLE_WARPS,
 };
 
-#else
+#else // the library
 
 template <class T> static cudaError_t softmax(matrix<T> m, cudaStream_t stream)
 {

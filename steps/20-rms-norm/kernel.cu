@@ -147,7 +147,7 @@ extern "C" const struct step THIS_STEP = {
     .accepts = WHOLE_WARPS,
 };
 
-#else
+#else // the library
 
 template <class T> static cudaError_t rms_norm(matrix<T> m, extras<T> n, cudaStream_t stream)
 {

@@ -118,7 +118,7 @@ extern "C" const struct step THIS_STEP = {
     .accepts = WHOLE_WARPS,
 };
 
-#else
+#else // the library
 
 template <class T>
 static cudaError_t layer_norm(matrix<T> m, const T *weights, const T *biases, float eps,

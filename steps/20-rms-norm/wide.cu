@@ -17,41 +17,54 @@ template <class V> static __device__ void finish(V *out, V x, float scale, V wei
     store(out, y);
 }
 
+// What RMSNorm needs beside its matrix.
+template <class T> struct extras {
+    const T *weights;
+    float eps;
+};
+
 template <class V, class T>
-static __global__ void __launch_bounds__(MAX_BLOCK, 1)
-    norm_rows(matrix<T> m, const V *weights, float eps)
+static __global__ void __launch_bounds__(MAX_BLOCK, 1) norm_rows(matrix<T> m, extras<T> n)
 {
     const row<V> r = own_row<V>(m);
+    const V *const weights = (const V *)n.weights;
+
     float sum = 0.0f;
     for (ptrdiff_t i = threadIdx.x; i < r.length; i += blockDim.x)
         sum = add_squares(sum, r.in[i]);
-    const float scale = rsqrtf(__fdividef(row_sum(sum), m.cols) + eps);
+    const float scale = rsqrtf(__fdividef(row_sum(sum), m.cols) + n.eps);
 
     for (ptrdiff_t i = threadIdx.x; i < r.length; i += blockDim.x)
         finish(&r.out[i], r.in[i], scale, weights[i]);
 }
 
-template <class V, class T>
-static void launch_as(struct launch on, size_t threads, matrix<T> m, const T *weights, float eps)
+template <class V, int LOADS, class T>
+static void launch_as(struct launch on, matrix<T> m, extras<T> n)
 {
-    const dim3 block = block_for(on, threads);
-    norm_rows<<<divide_up(m.rows, block.y), block, 0, on.stream>>>(m, (const V *)weights, eps);
+    const dim3 block = block_for(on, divide_up(m.cols, LOADS * V::WIDTH));
+    norm_rows<V><<<divide_up(m.rows, block.y), block, 0, on.stream>>>(m, n);
 }
 
-template <class T>
-static void launch_norm(struct launch on, matrix<T> m, const T *weights, float eps)
+// A row at another address gets narrow loads, but the same order of additions, so the same bits.
+template <int LOADS, class T> static void launch_vectors(struct launch on, matrix<T> m, extras<T> n)
 {
-    const size_t vectors = m.cols / wide<T>::WIDTH;
-    if (m.cols % wide<T>::WIDTH == 0 && is_aligned(m) && (uintptr_t)weights % 16 == 0)
-        launch_as<wide<T>>(on, divide_up(vectors, 4), m, weights, eps);
-    else
-        launch_as<narrow<T, 1>>(on, divide_up(m.cols, 16), m, weights, eps);
+    if (is_aligned(m) && (uintptr_t)n.weights % 16 == 0)
+        return launch_as<wide<T>, LOADS>(on, m, n);
+    return launch_as<narrow<T>, LOADS>(on, m, n);
+}
+
+// Only the length of the rows chooses the order, as in step 19.
+template <class T> static void launch_norm(struct launch on, matrix<T> m, extras<T> n)
+{
+    if (m.cols % wide<T>::WIDTH != 0)
+        return launch_as<narrow<T, 1>, 8>(on, m, n);
+    return launch_vectors<2>(on, m, n);
 }
 
 static void run(const struct job *job)
 {
     if (job->n > 0)
-        launch_norm(launch_of(job), matrix_of(job), (const bf16 *)job->b, 1e-6f);
+        launch_norm(launch_of(job), matrix_of(job), {(const bf16 *)job->b, 1e-6f});
 }
 
 extern "C" const struct step THIS_STEP = {

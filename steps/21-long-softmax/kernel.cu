@@ -60,7 +60,7 @@ extern "C" const struct step THIS_STEP = {
     .needs_clusters = true,
 };
 
-#else
+#else // the library
 
 // Whether this file was compiled for a GPU with clusters, and runs on one.
 static bool has_clusters(void)

@@ -106,7 +106,7 @@ extern "C" const struct step THIS_STEP = {
     .state_bytes = state_bytes,
 };
 
-#else
+#else // the library
 
 // The slots of a long vector need room of their own.
 size_t reduce_scan_bytes(size_t n)

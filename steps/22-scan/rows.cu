@@ -136,7 +136,7 @@ extern "C" const struct step THIS_STEP = {
     .state_bytes = state_bytes,
 };
 
-#else
+#else // the library
 
 // The slots of a large matrix need room of their own.
 size_t reduce_scan_rows_bytes(size_t rows, size_t cols)

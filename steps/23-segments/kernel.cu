@@ -146,7 +146,7 @@ extern "C" const struct step THIS_STEP = {
     .state_bytes = slot_per_block,
 };
 
-#else
+#else // the library
 
 size_t reduce_segment_sums_bytes(size_t, size_t)
 {

@@ -45,8 +45,9 @@ static __device__ void sum_share(const float *in, size_t from, size_t to, const 
 }
 
 // Slot i holds what share i - 1 found of a segment that goes on in share i. Slot 0 is the counter.
-static __global__ void sum_segments(const float *in, size_t n, const size_t *offsets,
-                                    size_t segments, float *out, slot *slots)
+static __global__ void __launch_bounds__(BLOCK, 4)
+    sum_segments(const float *__restrict__ in, size_t n, const size_t *__restrict__ offsets,
+                 size_t segments, float *out, slot *slots)
 {
     // Shares go to blocks in the order that they start, so every earlier share is already running.
     const size_t number = start_number((unsigned *)slots);

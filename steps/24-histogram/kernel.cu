@@ -123,7 +123,7 @@ extern "C" const struct step THIS_STEP = {
     .state_bytes = state_bytes,
 };
 
-#else
+#else // the library
 
 size_t reduce_histogram_bytes(size_t)
 {

@@ -3,15 +3,7 @@
 #include "../shared/choose.cuh"
 #include "../shared/launch.cuh"
 #include "../shared/threshold.cuh"
-
-enum { MAX_LEVELS = 8 }; // more than enough. With fewer, nvcc copies the tree to the stack
-
-// Level 0 is the input, and each level above holds the maxima of the tiles of the one below.
-struct tree {
-    const float *values[MAX_LEVELS];
-    size_t length[MAX_LEVELS];
-    unsigned top; // this level has at most MAX_K tiles
-};
+#include "tree.cuh"
 
 // Each thread of a group gets the maximum of one tile. fmaxf ignores NaN, so that is its identity.
 static __device__ float tile_max(const float *x, size_t n, size_t tile)
@@ -83,14 +75,6 @@ static void launch_top_k(struct launch on, const float *x, size_t n, unsigned k,
         maxima = above;
     }
     down<<<1, CHOOSERS, 0, on.stream>>>(tree, k, indices, values);
-}
-
-// The levels above the input are whole tiles, so that each is aligned.
-static size_t maxima_bytes(size_t n)
-{
-    return n > 1
-               ? divide_up(n, TILE * TILE) * sizeof(float[TILE]) + maxima_bytes(divide_up(n, TILE))
-               : 0;
 }
 
 static void run(const struct job *job)
