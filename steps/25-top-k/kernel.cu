@@ -130,7 +130,7 @@ cudaError_t reduce_top_k(const float *in, size_t n, unsigned k, size_t *indices,
                          struct reduce_workspace workspace, cudaStream_t stream)
 {
     if (k < 1 || k > MAX_K || !can_map(in, n, indices, k) || !can_map(in, n, values, k) ||
-        !has_room(workspace, reduce_top_k_bytes(n)))
+        !are_apart(indices, k, values, k) || !has_room(workspace, reduce_top_k_bytes(n)))
         return cudaErrorInvalidValue;
     if (k == 1) // step 11 needs only one launch
         return reduce_argmax(in, n, indices, values, workspace, stream);
