@@ -6,11 +6,27 @@
 #include <math.h>
 
 // The first two kinds have mixed lengths. The others have signed floats.
-enum kind { INTEGERS, UNEVEN, ONE_SEGMENT, TO_8, TO_64, TO_1000, TO_100000, GIANT, POWER_LAW };
+enum kind {
+    INTEGERS,
+    UNEVEN,
+    ONE_SEGMENT,
+    TO_8,
+    TO_64,
+    TO_1000,
+    TO_100000,
+    EQUAL_512,
+    EQUAL_4096,
+    SIMILAR,
+    GIANT,
+    POWER_LAW
+};
 
-// Where lengths are drawn evenly from 0 up, the longest.
-static const size_t longest[] = {
-    [TO_8] = 8, [TO_64] = 64, [TO_1000] = 1000, [TO_100000] = 100000, [GIANT] = 200};
+// Where lengths are drawn evenly, their range.
+static const struct {
+    size_t least, most;
+} ranges[] = {[TO_8] = {0, 8},           [TO_64] = {0, 64},        [TO_1000] = {0, 1000},
+              [TO_100000] = {0, 100000}, [EQUAL_512] = {512, 512}, [EQUAL_4096] = {4096, 4096},
+              [SIMILAR] = {3000, 5000},  [GIANT] = {0, 200}};
 
 static size_t divide_up(size_t x, size_t y)
 {
@@ -35,11 +51,11 @@ static size_t segment_count(size_t n, unsigned data)
     case ONE_SEGMENT:
         return 1;
     case GIANT:
-        return 1 + n / 10 / (longest[GIANT] / 2);
+        return 1 + n / 10 / (ranges[GIANT].most / 2);
     case POWER_LAW:
         return power_law_count(n);
     default:
-        return divide_up(n, longest[data] / 2);
+        return divide_up(n, (ranges[data].least + ranges[data].most) / 2);
     }
 }
 
@@ -77,8 +93,10 @@ static void draw_lengths(size_t *lengths, const struct sample *sample, struct ra
     if (data == POWER_LAW)
         draw_power_law(lengths, count, random);
     for (size_t s = 0; s < count && data != POWER_LAW; s++)
-        lengths[s] = data <= UNEVEN ? mixed_length(s, count, random)
-                                    : random_below(random, longest[data] + 1);
+        lengths[s] = data <= UNEVEN
+                         ? mixed_length(s, count, random)
+                         : ranges[data].least +
+                               random_below(random, ranges[data].most - ranges[data].least + 1);
     if (data == GIANT)
         lengths[count / 2] = sample->cols - sample->cols / 10;
 }
@@ -92,7 +110,7 @@ static void fill_offsets(const struct sample *sample, struct random *random)
     for (size_t s = 1; s <= count; s++)
         offsets[s] += offsets[s - 1];
     const size_t total = offsets[count];
-    for (size_t s = 1; s <= count; s++)
+    for (size_t s = 1; s <= count && total != n; s++)
         offsets[s] =
             offsets[s] == total ? n : (size_t)((double)offsets[s] / (double)total * (double)n);
 }
@@ -156,16 +174,25 @@ static const struct trial checked[] = {
     }
 static const struct trial shown[] = {{.rows = 1, .cols = 1 << 16}, {.rows = 1, .cols = 1 << 24}};
 static const struct trial benched[] = {
-    AT(1 << 26, "lengths 0 to 8"),    AT(1 << 26, "lengths 0 to 64"),
-    AT(1 << 26, "lengths 0 to 1000"), AT(1 << 26, "lengths 0 to 100000"),
-    AT(1 << 26, "power law"),         AT(1 << 26, "one giant"),
+    AT(1 << 26, "lengths 0 to 8"),
+    AT(1 << 26, "lengths 0 to 64"),
+    AT(1 << 26, "lengths 0 to 1000"),
+    AT(1 << 26, "lengths 0 to 100000"),
+    AT(1 << 26, "power law"),
+    AT(1 << 26, "one giant"),
+    AT(1310720, "length 512"),
+    AT(1 << 26, "length 512"),
+    AT(1 << 26, "length 4096"),
+    AT(9000000, "lengths 3000 to 5000"),
+    AT(1 << 26, "lengths 3000 to 5000"),
 };
 
 const struct problem segments_problem = {
     .name = "segments",
     .element = sizeof(float),
     .data = {"small integers", "uneven floats", "one segment", "lengths 0 to 8", "lengths 0 to 64",
-             "lengths 0 to 1000", "lengths 0 to 100000", "one giant", "power law"},
+             "lengths 0 to 1000", "lengths 0 to 100000", "length 512", "length 4096",
+             "lengths 3000 to 5000", "one giant", "power law"},
     .layout_for = layout,
     .fill = fill,
     .reference = reference,
