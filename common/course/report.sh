@@ -13,7 +13,7 @@ doubt_of_file() {
         sub(/^Handed in later, [^:]*: /, "") && later == "" { later = $0 }
         END {
             if (other != "") print "is marked from " file ", and not from " other ", which differs."
-            if (later != "") print "is marked from " file " of an earlier attempt. A later one has " later ", which could not be used."
+            if (later != "") print "is marked from " file " of an earlier attempt. The latest has " later "."
             if (says != "") print "is marked from " file ", whose first line says " says
         }'
 }
@@ -51,9 +51,6 @@ notes() {
         printf '%s: no answer to%s.%s\n' "$who" "$(echo "$missing" | sed 's/ / ex/g')" \
             "${unused:+ These could not be taken for one: $unused}"
     fi
-    latest=$(find "$1/parts" -mindepth 1 -maxdepth 1 -printf '%f\n' | sort -n | tail -n 1)
-    [ -n "$(ls -A "$1/parts/$latest/")" ] || [ "$missing" = " $NUMBERS" ] ||
-        printf '%s: the latest attempt has no file, so an earlier one is marked.\n' "$who"
     [ ! -f "$1/troubles" ] || while IFS= read -r line; do printf '%s: %s\n' "$who" "$line"; done <"$1/troubles"
 }
 

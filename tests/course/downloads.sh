@@ -69,7 +69,7 @@ downloads() {
         'Lab_1 [Total Pts: 10 Score] |2' One Student s_one '' "$1" Two Student s_two '' "$2" | iconv -t UTF-16; }
     book 'Needs Grading' '' >"$tmp/book.xls" && book 10 0 >"$tmp/want"
     expect 'Blackboard: the latest attempt that can be read' 0 '^s_one,10,10\|s_two,0,0$' graded GRADEBOOK="$tmp/book.xls"
-    check 'a later one is pointed out' said '^s_one: .* A later one has ex01.rar'
+    check 'a later one is pointed out' said '^s_one: .* The latest has ex01.rar'
     check 'its gradebook stays UTF-16, with tabs and quotes' cmp "$tmp/want" "$grades/import.txt"
 
     right assignment_5_export/submission_71/ex01.cu

@@ -12,9 +12,9 @@ expect 'its program to take away runs' 0 2500 student sim FILE=examples/dot.cu A
 # Nothing is compiled here, but a header that is missing is an error.
 has_its_headers() { (cd "$handout" && c++ -x c++ -MM -Icommon -Icommon/sim/include steps/*/*.cu >/dev/null); }
 check 'each step in it has its headers' has_its_headers
-code_of() { (cd "$handout" && ls steps/19-* steps/21-* steps/20-*/[kl]*.cu steps/shared/s*.cuh | xargs); }
+code_of() { (cd "$handout" && echo steps/19-*/* steps/20-*/[kl]*.cu steps/21-*/* steps/shared/su*); }
 expect 'the code that solves exercises 15 and 16 is left out' 0 \
-    '^steps/20-rms-norm/kernel.cu steps/shared/slots.cuh steps/19-softmax: README.md steps/21-long-softmax: README.md$' code_of
+    '^steps/19-softmax/README.md steps/20-rms-norm/kernel.cu steps/21-long-softmax/README.md steps/shared/su\*$' code_of
 expect 'and so are its listings' 1 ':0$' grep -cH __global__ "$handout"/steps/19-*/README.md
 check 'the front page says why' grep '19-softmax. is left out, since it would give away exercise 16' "$handout/README.md"
 

@@ -20,7 +20,9 @@ static __global__ void guarded_load(const float *a, unsigned n, float *seen)
 {
     __shared__ float slots[MOST_THREADS];
     const unsigned t = threadIdx.x;
+    {
 #include "shown/guarded-load.inc"
+    }
     if (blockIdx.x == gridDim.x - 1)
         seen[t] = slots[t];
 }
@@ -38,9 +40,8 @@ static __global__ void strided_read(const float *global, unsigned lanes, unsigne
     __shared__ float slots[SLOTS];
     const unsigned t = threadIdx.x;
     const float *const a = global != NULL ? global : slots;
-    float x = 0.0f;
+    [[maybe_unused]] float x;
 #include "shown/strided-read.inc"
-    (void)x;
 }
 
 struct sim_counts run_shared_read(unsigned lanes, unsigned first, unsigned stride)
