@@ -10,11 +10,13 @@ set xrange [-2:108]
 set yrange [shapes - 0.4:-0.6]
 set ytics scale 0 noenhanced
 set arrow from 100, graph 0 to 100, graph 1 nohead dashtype 2 linecolor '#000000'
-set bmargin 5.5
-set key at screen 0.57, character 0.4 center bottom vertical maxrows 1 Left reverse samplen 1
+key_rows = words(names) > 5 ? 2 : 1
+set bmargin 4.5 + key_rows
+set key at screen 0.57, character 0.4 center bottom vertical maxrows key_rows Left reverse samplen 1
 
 rival = 'step09'
-plot for [i = 1:words(names) - 1] table skip 1 \
-    using (100 * column(words(names) + 2) / column(i + 2)):0:ytic(1) \
+floor_column = 2 + sum [i = 1:words(names)] (word(names, i) eq 'floor' ? i : 0)
+plot for [i = 1:words(names)] for [once = 1:(i + 2 != floor_column)] table skip 1 \
+    using (100 * column(floor_column) / column(i + 2)):0:ytic(1) \
     with points pointtype marker(word(names, i)) linewidth 1.5 linecolor rgb colour(word(names, i)) \
     title caption(word(names, i))

@@ -1,16 +1,15 @@
-# Step 09 over the faster of the libraries at each n, and the most that the floor allows.
+# Step 09 over the fastest call of the libraries at each n, and the most that the floor allows.
 call 'plots/style.gp' ARG1 ARG2 ARG3
 if (!has('cublas') && !has('cub')) { exit }
 eval canvas(860, 440)
 
-first = has('cublas') ? 'cublas' : 'cub'
-second = has('cub') ? 'cub' : 'cublas'
-over(name) = (column(first) < column(second) ? column(first) : column(second)) / column(name)
+peers = peers_in(names)
+over(name) = fastest(peers) / column(name)
 stats table using (log(over('step09'))) nooutput
 
 eval length_axis
 set title sprintf("Step 09 over %s on an %s\ngeometric mean %.2fx", \
-    first eq second ? caption(first) : 'the faster of cuBLAS and CUB', gpu, exp(STATS_mean)) \
+    !has('cub') ? 'cuBLAS' : !has('cublas') ? 'CUB' : 'the fastest of cuBLAS and CUB', gpu, exp(STATS_mean)) \
     noenhanced font ',16'
 set ylabel 'speedup'
 set format y '%.1fx'

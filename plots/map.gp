@@ -1,14 +1,14 @@
 # A step over the faster library on random shapes: a point for each, placed by its rows and columns.
 call 'plots/style.gp' ARG1 ARG2 ARG3
 first = has('cublas') ? 'cublas' : has('torch') ? 'torch' : 'cub'
-second = has('cub-segmented') ? 'cub-segmented' : has('torch-compile') ? 'torch-compile' : first
 only_vectors = system("sed '1d; /^.1x/d' '".table."'") eq ''
 if (!has(first) || only_vectors) { exit }
 eval canvas(860, 760)
 
 step = word(names, 1)
-peer = first eq second ? caption(first) : first eq 'cub' ? "CUB's faster scan" : "PyTorch's faster form"
-over(name) = (column(first) < column(second) ? column(first) : column(second)) / column(name)
+peers = peers_in(names)
+peer = words(peers) == 1 ? caption(first) : first eq 'cub' ? "CUB's faster scan" : 'the best peer'
+over(name) = fastest(peers) / column(name)
 digits(ratio) = sprintf(ratio < 0.01 ? '%.3f' : '%.2f', ratio)
 stats table using (log(over(step))) nooutput
 set title sprintf("S%s over %s on an %s\n%d random shapes: geometric mean %.2fx, worst %sx", \

@@ -19,8 +19,16 @@ BLUE = '#0072b2'; SKY = '#56b4e9'; GREEN = '#009e73'; ORANGE = '#e69f00'
 RED = '#d55e00'; PINK = '#cc79a7'; GREY = '#666666'
 
 # The table's columns, after the first two.
-names = system("sed -n '1s/^down bytes//p' '".table."'")
+names_in(file) = system("sed -n '1s/^down bytes//p' '".file."'")
+names = names_in(table)
 has(name) = strstrt(names, '"'.name.'"') > 0
+
+# The peers among some names, and the least of their times in a row. One with no time is passed over.
+is_peer(name) = name ne 'floor' && name ne 'baseline' && name[1:4] ne 'step'
+peers_in(list) = (found = '', sum [p = 1:words(list)] \
+    (found = found.(is_peer(word(list, p)) ? word(list, p).' ' : ''), 0), found)
+least(time, name) = strcol(name) ne 'NaN' && !(time < column(name)) ? column(name) : time
+fastest(list) = (best = NaN, sum [p = 1:words(list)] (best = least(best, word(list, p)), 0), best)
 
 # How a contender is drawn, wherever it appears. A library that is called in two ways has two names.
 is_second_call(name) = name eq 'cub-segmented' || name eq 'torch-compile'
@@ -28,11 +36,14 @@ pick(name, cublas, cub, second, slow, older, other) = is_second_call(name) ? sec
     name eq 'cublas' || name eq 'torch' ? cublas : name eq 'cub' || name eq 'cub-by-key' ? cub : \
     name eq 'baseline' || name eq 'serial' || name eq 'floor' ? slow : name eq rival ? older : other
 rival = ''
-colour(name) = pick(name, ORANGE, GREEN, SKY, GREY, PINK, BLUE)
-marker(name) = pick(name, 5, 9, 11, 6, 13, 7)
+colour(name) = name eq 'quack' ? GREEN : name eq 'liger' ? PINK : name eq 'flashinfer' ? RED : \
+    pick(name, ORANGE, GREEN, SKY, GREY, PINK, BLUE)
+marker(name) = name eq 'quack' ? 9 : name eq 'liger' ? 13 : name eq 'flashinfer' ? 2 : \
+    pick(name, 5, 9, 11, 6, 13, 7)
 caption(name) = name eq 'cublas' ? 'cuBLAS' : name eq 'cub' ? 'CUB' : \
     name eq 'cub-segmented' ? 'CUB, segmented' : name eq 'cub-by-key' ? 'CUB, by key' : \
     name eq 'torch' ? 'PyTorch' : name eq 'torch-compile' ? 'torch.compile' : \
+    name eq 'quack' ? 'QuACK' : name eq 'liger' ? 'Liger' : name eq 'flashinfer' ? 'FlashInfer' : \
     name eq 'floor' ? 'read floor' : name[1:4] eq 'step' ? 'step '.name[5:] : name
 
 length_axis = "set logscale x 2; set xtics 1024, 4; set format x '2^{%L}'; set xlabel 'n (elements)'"

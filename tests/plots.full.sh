@@ -6,7 +6,7 @@ have gnuplot || { skip 'the plots' 'no gnuplot' && exit; }
 here=$PWD
 make -s BUILD="$BUILD" "$BUILD/host/timings" && TIMINGS=$(realpath "$BUILD/host/timings") || exit
 export TIMINGS
-mkdir "$tmp/a copy" && tar -c --exclude=mine --exclude=earlier --exclude='*.svg' --exclude=.made-by-make plots common/make/made |
+mkdir "$tmp/a copy" && tar -c --exclude=mine --exclude=earlier --exclude='*.svg' --exclude=.made-by-make plots common/make/made common/make/ladders steps |
     tar -x -C "$tmp/a copy" && cd "$tmp/a copy" || exit
 
 check 'they are drawn' plots/draw
@@ -67,6 +67,28 @@ expect 'a table has a row for each kind of data' 0 '^\| 2<sup>11</sup> \| one va
 expect 'a mean is over both' 0 '^2.00×$' of_two figure 'step24:over:cub mean'
 expect 'one kind can be chosen' 0 '^4.00×$' of_two figure 'step24:over:cub data=even'
 expect 'a plot keeps them apart' 0 '^"n = 2,048, even" 9 2 8$' of_two plot 'shape name median_us'
+
+printf '%s\n' name,rows,cols,median_us,lower_us,upper_us,gpu step12,64,64,1,1,1,Toy cub,64,64,2,2,2,Toy \
+    step12,999,63,1,1,1,Toy cub,999,63,8,8,8,Toy step12,63,999,1,1,1,Toy cub,63,999,8,8,8,Toy >"$tmp/two.csv"
+expect 'thin shapes can be left out' 0 '^2.00×$' of_two figure 'step12:over:cub min_side=64 mean'
+expect 'by a number' 2 'min_side must be a whole number' of_two figure 'step12:over:cub min_side=many mean'
+
+# A user's own ladder at two sizes, with a file that was not timed, and peers from a run of make torch.
+mkdir steps/50-mine plots/data/climb && (cd steps/50-mine && touch baseline.cu idea.cu untimed.cu kernel.cu)
+echo 'baseline.cu idea.cu untimed.cu kernel.cu' >steps/50-mine/ladder
+# timed FILE NAME,COLS,TIME...
+timed() {
+    file=plots/data/climb/$1.csv && shift
+    { echo name,cols,median_us,rows,gpu && printf '%s,1,Toy\n' "$@"; } >"$file"
+}
+timed bench-mine step50,8,5 baseline,8,10 floor,8,4 step50,9,5 baseline,9,40 floor,9,4
+timed bench-mine-asides step50-idea,8,8 step50-idea,9,8
+timed mine step50,8,1 torch,8,9 floor,8,1 quack,8,2 step50,9,1 torch,9,8 floor,9,1
+check 'a ladder is drawn' plots/draw climb
+labels() { sed -nE 's/.*>([^<]*(\.cu|[0-9]%))<.*/\1/p' plots/climb/ladder-50.svg | xargs; }
+expect 'with each file, the best peer at each size, and the mean shares' 0 \
+    '^baseline.cu idea.cu kernel.cu .* best peer, 20% 20% 50% 80%$' labels
+check 'a peer that comes after the floor is drawn too' grep -q QuACK plots/climb/mine.svg
 
 # Timings that users have kept.
 cp -R "$here/tests/plots/version-1" plots/data/

@@ -95,8 +95,12 @@ static struct words listed(const char *rivals)
 {
     struct strings names = strings_split(rivals, ",");
     struct words list = words("%s", names.count > 1 ? "the faster of " : "");
-    for (size_t i = 0; i < names.count; i++)
-        list = words("%s%s%s", list.s, i > 0 ? " and " : "", names.list[i]);
+    if (names.count > 2)
+        list = words("the fastest of ");
+    for (size_t i = 0; i < names.count; i++) {
+        const char *const separator = i + 1 < names.count ? ", " : " and ";
+        list = words("%s%s%s", list.s, i > 0 ? separator : "", names.list[i]);
+    }
     strings_free(&names);
     return list;
 }

@@ -52,6 +52,13 @@ static void choose(struct request *request, const char *column, const char *list
     strings_free(&values);
 }
 
+static double side_in(const struct request *request, const char *text)
+{
+    if (*text == '\0' || text[strspn(text, "0123456789")] != '\0')
+        refuse(request, words("min_side must be a whole number, not \"%s\"", text));
+    return strtod(text, NULL);
+}
+
 static enum summary summary_named(const char *word)
 {
     return strcmp(word, "mean") == 0  ? MEAN
@@ -73,6 +80,8 @@ struct request request_read(const struct table *table, const char *text)
             is_past_at = true;
         else if (summary_named(word) != NO_SUMMARY)
             request.summary = summary_named(word);
+        else if (strncmp(word, "min_side=", strlen("min_side=")) == 0)
+            request.min_side = side_in(&request, word + name_length + 1);
         else if (word[name_length] == '=')
             choose(&request, first_part(word, name_length).s, word + name_length + 1);
         else if (is_past_at)
@@ -95,7 +104,7 @@ bool is_kept(const struct request *request, const struct record *record)
             strings_find(chosen, cell(record, columns->list[i])) == chosen->count)
             return false;
     }
-    return true;
+    return fmin(number_in(record, "rows"), number_in(record, "cols")) >= request->min_side;
 }
 
 struct words key_of(const struct request *request, const struct record *record, const char *columns)

@@ -11,6 +11,7 @@ struct request {
     const struct table *table;
     struct strings asked;   // measures, or the columns of a pivot
     struct strings *chosen; // for each column of the table, the values to keep; none means all
+    double min_side;        // shapes with fewer rows or columns than this are left out
     enum summary summary;
 };
 
