@@ -27,7 +27,7 @@ struct exercise {
     bool all_or_nothing; // the task is the budget, so an answer outside it earns no marks
 
     struct step step;       // exercise_step fills in `run`, and the memory if it is left out
-    struct trials trials;   // beyond those that every exercise gets (trials.c)
+    struct trials trials;   // beyond those that every exercise gets (harness/calls.c)
     struct trial one_large; // if given, one more, which is run once, on the first kind of data
 
     struct trial counted; // where the budgets apply, and the cap on one thread's loads
@@ -36,6 +36,7 @@ struct exercise {
 
     // What to tell a learner whose answer is first wrong on that kind of data. May be NULL.
     const char *advice[MAX_DATA];
+    const char *advice_on_nan; // in place of the first of those, if the answer holds a NaN
 
     // Some calls run the warps of each block last to first, which shows an answer that takes its
     // order from an atomic.

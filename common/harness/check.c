@@ -18,6 +18,8 @@ static const int poisons[] = {NAN_POISON, 0x7F, 0xFE};
 // A larger input is not copied back to see whether the step wrote to it: that is too slow.
 static const size_t MAX_READ_BACK = 1 << 24;
 
+const char TOO_MUCH_WORK[] = "it took too much work to simulate";
+
 static const struct verdict RIGHT = {.right = true};
 
 __attribute__((format(printf, 1, 2))) static struct verdict wrong(const char *format, ...)
@@ -190,7 +192,8 @@ static struct outcome call(const struct step *step, const struct input *input,
         .out = fetch(w.out.data, w.out.bytes),
         .scratch = step->shows_partials ? fetch(w.scratch.data, w.scratch.bytes) : NULL,
     };
-    outcome.verdict.faulted = fault != NULL;
+    outcome.verdict.stopped = fault == TOO_MUCH_WORK;
+    outcome.verdict.faulted = fault != NULL && !outcome.verdict.stopped;
     buffer_free(&w.out);
     buffer_free(&w.scratch);
     buffer_free(&w.state);
@@ -230,11 +233,12 @@ static struct verdict call_again(const struct step *step, const struct input *in
 struct verdict check_input(const struct step *step, const struct input *input, bool quiet)
 {
     const struct outcome first =
-        call_once(step, input, (struct conditions){poisons[0], false, quiet});
+        call_once(step, input, (struct conditions){poisons[0], .quiet = quiet});
     struct verdict verdict = first.verdict;
     const size_t calls = device.watches_memory ? 2 : sizeof poisons / sizeof poisons[0];
     for (size_t i = 1; i < calls && verdict.right; i++)
-        verdict = call_again(step, input, (struct conditions){poisons[i], true, quiet}, first.out);
+        verdict = call_again(step, input, (struct conditions){poisons[i], true, .quiet = quiet},
+                             first.out);
     outcome_free(&first);
     return verdict;
 }

@@ -10,6 +10,7 @@
 struct verdict {
     bool right;
     bool faulted;  // the device reported a fault, whatever the answer was
+    bool stopped;  // it passed most_work, so nothing is known of its answer
     bool mismatch; // the answer is wrong, on this kind of data
     unsigned data;
     char why[320]; // if not right

@@ -47,7 +47,7 @@ static struct outcome call(const struct search *s)
 {
     work_out_answer(s);
     device_write(s->input.a.data, s->input.host.a, s->input.a.bytes);
-    return call_once(s->step, &s->input, (struct conditions){NAN_POISON, false, true});
+    return call_once(s->step, &s->input, (struct conditions){NAN_POISON, .quiet = true});
 }
 
 static bool is_right(const struct search *s)
@@ -81,10 +81,21 @@ static double total_wanted(const struct search *s)
     return total;
 }
 
+// An index or a maximum has no terms, even where its values happen to add up.
+static bool has_terms(const struct search *s)
+{
+    bool any = false;
+    for (size_t i = 0; i < s->input.layout.answers; i++)
+        any |= s->input.want[i].magnitude > 0;
+    return any;
+}
+
 static bool is_sum(const struct search *s, size_t element)
 {
     keep(s, element, element + 1, 0);
     const double alone = total_wanted(s);
+    if (!has_terms(s))
+        return false;
     keep(s, 0, s->input.layout.a, 0);
     const double all = total_wanted(s);
     fill(s, element, 0);

@@ -40,7 +40,12 @@ struct conditions {
     int poison;   // the byte that shared memory is left full of
     bool reverse; // blocks run in the other order
     bool quiet;   // faults are not printed
+
+    uint64_t most_work; // if not 0, the simulator stops the call after this much (sim.h)
 };
+
+// What device_run returns for a call that was stopped so, and had no fault until then.
+extern const char TOO_MUCH_WORK[];
 
 // Makes the next run report its faults, even those that an earlier run has reported.
 void device_forget_faults(void);

@@ -89,7 +89,7 @@ static void print_error(const struct lesson *lesson, const struct step *step,
                         const struct input *input)
 {
     const struct outcome outcome =
-        call_once(step, input, (struct conditions){NAN_POISON, false, true});
+        call_once(step, input, (struct conditions){NAN_POISON, .quiet = true});
     const double want = input->want[0].value;
     const double error = fabs(input->problem->answer(outcome.out, 0) - want) / ulp(want);
     const bool meets = judge(lesson->self.step, input, outcome.out).right;
@@ -120,7 +120,7 @@ void show_errors(const struct lesson *lesson)
 static void print_bits(FILE *to, const struct step *step, const struct input *input)
 {
     const struct outcome outcome =
-        call_once(step, input, (struct conditions){NAN_POISON, false, true});
+        call_once(step, input, (struct conditions){NAN_POISON, .quiet = true});
     fprintf(to, "   0x%08" PRIx32, *(const uint32_t *)outcome.out);
     outcome_free(&outcome);
 }

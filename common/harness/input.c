@@ -4,13 +4,20 @@
 #include "device.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-static struct buffer upload(const void *host, size_t count, size_t offset, size_t element,
-                            const char *name)
+static struct buffer device_array(size_t count, size_t offset, size_t element, const char *name)
 {
-    const struct buffer buffer = buffer_alloc(count * element, offset * element, element, name);
-    device_write(buffer.data, host, buffer.bytes);
-    return buffer;
+    return buffer_alloc(count * element, offset * element, element, name);
+}
+
+static void fill(const struct input *input, uint64_t seed)
+{
+    struct random random = random_for_shape(seed, input->trial.rows, input->trial.cols);
+    input->problem->fill(&input->host, &random);
+    input->problem->reference(&input->host, input->want);
+    device_write(input->a.data, input->host.a, input->a.bytes);
+    device_write(input->b.data, input->host.b, input->b.bytes);
 }
 
 struct input input_make(const struct problem *problem, const struct trial *trial, unsigned data,
@@ -19,27 +26,28 @@ struct input input_make(const struct problem *problem, const struct trial *trial
     struct trial with_data = *trial;
     with_data.data = problem->data[data];
     const struct layout layout = layout_of(problem, &with_data);
-    const struct sample host = {
-        .shape = shape_of(problem, &with_data),
-        .data = data,
-        .a = host_alloc(layout.a * problem->element),
-        .b = host_alloc(layout.b * element_of_b(problem)),
-    };
-
-    struct random random = random_for_shape(seed, trial->rows, trial->cols);
-    problem->fill(&host, &random);
-
-    struct expected *const want = host_alloc(layout.answers * sizeof *want);
-    problem->reference(&host, want);
-    return (struct input){
+    const struct input input = {
         .problem = problem,
         .trial = with_data,
         .layout = layout,
-        .host = host,
-        .a = upload(host.a, layout.a, trial->offset_a, problem->element, "a"),
-        .b = upload(host.b, layout.b, trial->offset_b, element_of_b(problem), "b"),
-        .want = want,
+        .host = {.shape = shape_of(problem, &with_data),
+                 .data = data,
+                 .a = host_alloc(layout.a * problem->element),
+                 .b = host_alloc(layout.b * element_of_b(problem))},
+        .a = device_array(layout.a, trial->offset_a, problem->element, "a"),
+        .b = device_array(layout.b, trial->offset_b, element_of_b(problem), "b"),
+        .want = host_alloc(layout.answers * sizeof(struct expected)),
     };
+    fill(&input, seed);
+    return input;
+}
+
+void input_refill(const struct input *input, uint64_t seed)
+{
+    memset(input->host.a, 0, input->a.bytes);
+    memset(input->host.b, 0, input->b.bytes);
+    memset(input->want, 0, input->layout.answers * sizeof *input->want);
+    fill(input, seed);
 }
 
 void input_free(const struct input *input)

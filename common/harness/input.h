@@ -18,6 +18,9 @@ struct input input_make(const struct problem *problem, const struct trial *trial
                         uint64_t seed);
 void input_free(const struct input *input);
 
+// Other values of the same kind in the same buffers, and their right answer.
+void input_refill(const struct input *input, uint64_t seed);
+
 // The number at place i of an output, which is to be compared with want[i].
 double answer_of(const struct input *input, const void *out, size_t i);
 

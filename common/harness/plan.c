@@ -24,6 +24,15 @@ static size_t elements(const struct trial *trial)
     return trial->rows * trial->cols;
 }
 
+void add_to_plan(struct plan *plan, struct trial trial)
+{
+    assert(plan->count < MAX_TRIALS);
+    size_t at = plan->count++;
+    for (; at > 0 && elements(&plan->list[at - 1]) > elements(&trial); at--)
+        plan->list[at] = plan->list[at - 1];
+    plan->list[at] = trial;
+}
+
 static void add(struct planner *p, struct trial trial)
 {
     if (trial.block != 0 && (p->launch->block != 0 || !accepts_block(p->step, trial.block)))
@@ -32,12 +41,7 @@ static void add(struct planner *p, struct trial trial)
     const size_t most = device.simulated ? MAX_SIMULATED : MAX_SANITIZED;
     if ((device.watches_memory && elements(&trial) > most) || obstacle(p->step, &trial).s[0])
         return;
-
-    assert(p->plan.count < MAX_TRIALS);
-    size_t at = p->plan.count++;
-    for (; at > 0 && elements(&p->plan.list[at - 1]) > elements(&trial); at--)
-        p->plan.list[at] = p->plan.list[at - 1];
-    p->plan.list[at] = trial;
+    add_to_plan(&p->plan, trial);
 }
 
 // Sizes around a warp, a block and a full grid; then other launches, and misaligned pointers.

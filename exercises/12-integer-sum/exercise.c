@@ -25,9 +25,12 @@ static void fill(const struct sample *sample, struct random *random)
 
 static void reference(const struct sample *sample, struct expected *want)
 {
+    const int *const a = sample->a;
     long long sum = 0;
-    for (size_t i = 0; i < sample->cols; i++)
-        sum += ((const int *)sample->a)[i];
+    for (size_t i = 0; i < sample->cols; i++) {
+        sum += a[i];
+        want->magnitude += fabs((double)a[i]);
+    }
     want->value = (double)sum;
 }
 

@@ -3,15 +3,20 @@
 
 #include <math.h>
 
+enum { OUTLIER = 3 };
+
 static const struct {
     float centre, spread;
-} kinds[] = {{1000, 4}, {-1000, 4}, {-2e38f, 1e37f}, {0, 4}};
+} kinds[] = {{1000, 4}, {-1000, 4}, {-2e38f, 1e37f}, [OUTLIER] = {0, 4}, {0, 4}};
 
 static void fill(const struct sample *sample, struct random *random)
 {
     float *const a = sample->a;
     for (size_t i = 0; i < sample->rows * sample->cols; i++)
         a[i] = kinds[sample->data].centre + kinds[sample->data].spread * random_signed(random);
+    const size_t cols = sample->cols;
+    for (size_t row = 0; sample->data == OUTLIER && cols > 0 && row < sample->rows; row++)
+        a[row * cols + (row % 2 == 0 ? cols - 1 : random_below(random, cols))] += 1000;
 }
 
 static void reference(const struct sample *sample, struct expected *want)
@@ -40,7 +45,8 @@ static const struct problem problem = {
     .name = "softmax",
     .matrix = true,
     .element = sizeof(float),
-    .data = {"values near 1000", "values near -1000", "values near -2e38", "values near 0"},
+    .data = {"values near 1000", "values near -1000", "values near -2e38",
+             "one value far above the rest", "values near 0"},
     .layout = float_for_each_element,
     .fill = fill,
     .reference = reference,

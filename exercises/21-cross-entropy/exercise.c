@@ -110,6 +110,8 @@ const struct exercise exercise = {
                        "Load each logit once, into a variable, for both the maximum and the sum.")},
     .advice =
         {
+            [CLOSE] = "These logits are harmless, so look at how the threads' results are joined. "
+                      "Is every field of the summary shuffled, stored and merged?",
             [HIGH] = "expf overflows above 88.7. What can you subtract from every logit first?",
             [LOW] = "expf gives 0 below -104. Is it the row's own maximum that you subtract?",
             [UNLIKELY] = "The label's probability is too small for a float, but its logarithm is "
@@ -123,4 +125,6 @@ const struct exercise exercise = {
             [LOWEST] = "Does the maximum start below every float? -FLT_MAX is a logit like any "
                        "other. And even in double, subtract the two large numbers first.",
         },
+    .advice_on_nan = "A thread with no logit keeps the identity. If its maximum is -INFINITY, "
+                     "merging two such threads gives -INFINITY minus -INFINITY, which is NaN.",
 };

@@ -5,14 +5,15 @@
 #include <math.h>
 
 enum { ROWS = 72, COLS = 128, SECTORS = ROWS * COLS / 8 };
-enum { VARIED, NARROW, CONSTANT, NEAR_1000, LARGE, USUAL };
+enum { VARIED, NARROW, CONSTANT, NEAR_1000, LARGE, LARGE_CONSTANT, USUAL };
 
 static const double EPSILON = 1e-5;
 
 static const struct {
     float centre, spread;
 } kinds[] = {[VARIED] = {0, 64},      [NARROW] = {0, 0.003f}, [CONSTANT] = {3.3f, 0},
-             [NEAR_1000] = {1000, 1}, [LARGE] = {0, 1e12f},   [USUAL] = {0, 1}};
+             [NEAR_1000] = {1000, 1}, [LARGE] = {0, 1e12f},   [LARGE_CONSTANT] = {0x1p30f, 0},
+             [USUAL] = {0, 1}};
 
 static struct layout layout(size_t rows, size_t cols)
 {
@@ -46,6 +47,10 @@ static void normalise_column(const struct sample *sample, size_t col, struct exp
         add_term(&mean, x[row * cols] / (double)rows);
     for (size_t row = 0; row < rows; row++)
         variance += (x[row * cols] - mean.value) * (x[row * cols] - mean.value) / (double)rows;
+
+    // But no method gets the mean of one or two equal values wrong.
+    if (sample->data == LARGE_CONSTANT && rows <= 2)
+        mean.magnitude = 0;
 
     const double scale = 1 / sqrt(variance + EPSILON);
     for (size_t row = 0; row < rows; row++) {
@@ -81,6 +86,7 @@ static const struct problem problem = {
              [CONSTANT] = "constant columns",
              [NEAR_1000] = "values near 1000",
              [LARGE] = "values up to 1e12",
+             [LARGE_CONSTANT] = "constant columns of large values",
              [USUAL] = "signed floats"},
     .layout = layout,
     .fill = fill,
@@ -115,5 +121,7 @@ const struct exercise exercise = {
             [CONSTANT] = "The variance is 0 here. Can yours come out negative?",
             [NEAR_1000] = "The mean of the squares minus the square of the mean leaves only "
                           "rounding errors here.",
+            [LARGE_CONSTANT] = "Subtract the mean before you scale. Otherwise the bias is lost "
+                               "between two huge products.",
         },
 };

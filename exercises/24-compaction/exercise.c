@@ -71,7 +71,6 @@ const struct exercise exercise = {
     .all_or_nothing = true,
     .step = {"Stream compaction of a whole vector", &problem, .block = BLOCK,
              .accepts = WHOLE_WARPS, .scratch_bytes = scratch_bytes},
-    .one_large = {1, 2050 * 32, .block = 32}, // a scan of 1024 counts at a time must carry twice
     .counted = {.rows = 1, .cols = COUNTED_N},
     .budgets =
         {

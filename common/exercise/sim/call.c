@@ -41,7 +41,8 @@ struct call call_answer(const struct step *step, const struct input *input, stru
     const struct call call = call_with(step, input, how, absent_byte);
     had_one_fence |= call.counts.one_fence_accesses > 0;
     had_absent_lane |= call.counts.absent_shuffles > 0;
-    if (call.counts.absent_shuffles == 0 || !uses_absent_lane(step, input, how, &call))
+    if (call.counts.absent_shuffles == 0 || call.counts.stopped ||
+        !uses_absent_lane(step, input, how, &call))
         return call;
 
     outcome_free(&call.outcome);

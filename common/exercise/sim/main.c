@@ -2,44 +2,71 @@
 #include "budgets.h"
 #include "call.h"
 #include "exercise/stage.h"
+#include "harness/calls.h"
 #include "harness/check.h"
 #include "harness/lesson.h"
 #include "harness/sim/settings.h"
+#include "harness/trial.h"
 #include "output.h"
-#include "trials.h"
 
 #include <math.h>
 
 // Finding the element behind a wrong answer takes many calls, so it is left out past this size.
 enum { MOST_SEARCHED = 10000 };
 
-static enum stage worse(enum stage x, enum stage y)
+// The limit on all the calls that an answer must finish, and the allowance for each of the others.
+// They are in the simulator's units of work, so a learner and a grader get the same verdict.
+static const uint64_t MOST_WORK = 4000000000, ALLOWANCE = 1200000000;
+
+// How far the answer has got.
+struct progress {
+    struct lesson lesson; // its options have the seed and the order of the call in hand
+    bool start_reversed;
+    enum stage stage;
+    struct input input;       // of the last call
+    struct sim_counts counts; // the same
+    uint64_t work, most_work;
+    size_t calls;
+};
+
+static bool holds_nan(const struct input *input, const void *out)
 {
-    return x < y ? x : y;
+    bool any = false;
+    for (size_t i = 0; i < input->layout.answers; i++)
+        any |= isnan(answer_of(input, out, i));
+    return any;
 }
 
 // Whether some word is as the simulator leaves unwritten memory, and some answer reads like that.
 // A part of `out` that holds no answer may stay unwritten.
 static bool holds_garbage(const struct input *input, const uint32_t *out)
 {
-    bool in_word = false, in_answer = false;
+    bool in_word = false, in_answer = holds_nan(input, out);
     for (size_t i = 0; i < input->layout.out_bytes / sizeof *out; i++)
         in_word |= out[i] == UINT32_MAX;
-    for (size_t i = 0; i < input->layout.answers; i++) {
-        const double got = input->problem->answer(out, i);
-        in_answer |= isnan(got) || got == -1 || got == UINT32_MAX;
-    }
+    for (size_t i = 0; i < input->layout.answers; i++)
+        in_answer |= answer_of(input, out, i) == -1 || answer_of(input, out, i) == UINT32_MAX;
     return in_word && in_answer;
 }
 
+static const char *advice_for(const struct input *input, const void *out)
+{
+    if (input->host.data == 0 && exercise.advice_on_nan != NULL && holds_nan(input, out))
+        return exercise.advice_on_nan;
+    return exercise.advice[input->host.data];
+}
+
 // The first kind of data is made to show a lost element. On the others, advice replaces that
-// search.
-static void report_wrong(const struct lesson *lesson, const struct input *input,
-                         const struct outcome *outcome, struct verdict answer)
+// search. A call with a note has passed on the same data before, so the advice would mislead.
+static void report_wrong(const struct lesson *lesson, const struct planned *planned,
+                         const struct input *input, const struct outcome *outcome,
+                         struct verdict answer)
 {
     const bool clean = !outcome->verdict.faulted;
-    const char *const advice = clean && answer.mismatch ? exercise.advice[answer.data] : NULL;
-    answer.mismatch &= (advice == NULL || answer.data == 0) && input->layout.a <= MOST_SEARCHED;
+    const char *const advice =
+        clean && answer.mismatch && planned->note == NULL ? advice_for(input, outcome->out) : NULL;
+    answer.mismatch &=
+        (advice == NULL || answer.data == 0) && !planned->again && input->layout.a <= MOST_SEARCHED;
     report_failure(lesson->to, lesson->self.step, &input->trial, &answer, &lesson->options);
     if (clean && holds_garbage(input, outcome->out))
         fprintf(lesson->to, "Unwritten memory reads as nan or -1 here. Is all of `out` written?\n");
@@ -47,17 +74,22 @@ static void report_wrong(const struct lesson *lesson, const struct input *input,
         fprintf(lesson->to, "%s\n", advice);
 }
 
-static void report_fault(const struct lesson *lesson, const struct trial *trial)
+static enum stage report_stop(const struct lesson *lesson, const struct trial *trial)
 {
-    print_place(lesson->to, "FAULT", lesson->self.step, trial);
-    fprintf(lesson->to, " see above. The answer is right only by luck.\n");
-    print_repeat(lesson->to, lesson->self.step, trial, &lesson->options);
+    print_place(lesson->to, "STOPPED", lesson->self.step, trial);
+    fprintf(lesson->to,
+            " the checks have taken the limit of %s units of simulated work.\n"
+            "Does a loop never end, or does every thread go through a long array?\n",
+            grouped(MOST_WORK).s);
+    return WRONG;
 }
 
 // Once a fault has been reported, only a worse finding is.
-static enum stage judge_call(const struct lesson *lesson, const struct input *input,
-                             const struct call *call, enum stage so_far)
+static enum stage judge_call(const struct progress *progress, const struct planned *planned,
+                             const struct call *call)
 {
+    const struct lesson *const lesson = &progress->lesson;
+    const struct input *const input = &progress->input;
     const struct step *const step = lesson->self.step;
     const bool faulted = call->outcome.verdict.faulted;
     const struct verdict answer =
@@ -69,8 +101,12 @@ static enum stage judge_call(const struct lesson *lesson, const struct input *in
                 "pinned memory.\nLeave the work to kernels, and the answer in job->out.\n");
         return VOID;
     }
+    if (call->counts.stopped && planned->most_work == 0)
+        return report_stop(lesson, &input->trial);
+    if (call->counts.stopped)
+        return faulted ? FAULTY : progress->stage;
     if (!answer.right) {
-        report_wrong(lesson, input, &call->outcome, answer);
+        report_wrong(lesson, planned, input, &call->outcome, answer);
         return WRONG;
     }
     if (call->counts.crashes > 0) {
@@ -78,56 +114,55 @@ static enum stage judge_call(const struct lesson *lesson, const struct input *in
         report_failure(lesson->to, step, &input->trial, &crashed, &lesson->options);
         return WRONG;
     }
-    if (faulted && so_far != FAULTY)
-        report_fault(lesson, &input->trial);
-    return faulted ? FAULTY : so_far;
+    if (faulted && progress->stage != FAULTY) {
+        print_place(lesson->to, "FAULT", step, &input->trial);
+        fprintf(lesson->to, " see above. The answer is right only by luck.\n");
+        print_repeat(lesson->to, step, &input->trial, &lesson->options);
+    }
+    return faulted ? FAULTY : progress->stage;
 }
-
-// How far the answer has got, and the counts of its last call.
-struct progress {
-    enum stage stage;
-    struct sim_counts counts;
-    size_t trials;
-};
 
 // A fault does not end the checks, because a rubric asks whether the answers are right too.
-static void check_call(const struct lesson *lesson, const struct trial *trial, unsigned data,
-                       bool reverse, struct progress *progress)
+static struct effort check_call(const struct planned *planned, void *context)
 {
+    struct progress *const progress = context;
+    struct options *const options = &progress->lesson.options;
+    const struct step *const step = progress->lesson.self.step;
     if (progress->stage < FAULTY)
-        return;
-    const struct step *const step = lesson->self.step;
-    const struct input input = input_make(step->problem, trial, data, lesson->options.seed);
-    const struct conditions how = {NAN_POISON, reverse, .quiet = progress->stage == FAULTY};
-    const struct call call = call_answer(step, &input, how);
-    progress->stage = judge_call(lesson, &input, &call, progress->stage);
-    progress->counts = call.counts;
+        return (struct effort){.is_last = true};
+    if (planned->again) {
+        input_refill(&progress->input, options->seed + 1);
+    } else {
+        if (progress->calls > 0)
+            input_free(&progress->input);
+        progress->input = input_make(step->problem, &planned->trial,
+                                     data_of(step->problem, &planned->trial), options->seed);
+    }
+
+    // The command that repeats a large call must reverse its first kind of data.
+    options->reverse = progress->start_reversed != (planned->large && planned->reverse);
+    const bool is_optional = planned->most_work != 0;
+    const struct conditions how = {NAN_POISON, planned->reverse, progress->stage == FAULTY,
+                                   is_optional ? planned->most_work
+                                               : progress->most_work - progress->work + 1};
+    const struct call call = call_answer(step, &progress->input, how);
+    const enum stage stage = judge_call(progress, planned, &call);
+    if (stage < progress->stage && planned->note != NULL && !call.counts.stopped)
+        fprintf(progress->lesson.to, "%s\n", planned->note);
     outcome_free(&call.outcome);
-    input_free(&input);
+
+    const struct sim_counts c = progress->counts = call.counts;
+    progress->stage = stage;
+    progress->calls += !c.stopped;
+    if (!is_optional)
+        progress->work = c.work < how.most_work ? progress->work + c.work : progress->most_work;
+    return (struct effort){stage < FAULTY, c.most_blocks, c.block_size, c.work};
 }
 
-// Each kind of data, and at least two calls. The order of the blocks changes from call to call.
-static void check_small(const struct lesson *lesson, struct progress *progress)
+static void check_one(struct progress *progress, struct trial trial, unsigned data)
 {
-    const struct plan plan = plan_exercise(lesson->self.step, &lesson->options);
-    const unsigned kinds = data_count(lesson->self.step->problem), calls = kinds > 1 ? kinds : 2;
-    for (size_t i = 0; i < plan.count; i++)
-        for (unsigned call = 0; call < calls; call++)
-            check_call(lesson, &plan.list[i], call % kinds, call % 2 == 1, progress);
-    progress->trials += plan.count;
-}
-
-// One call each, on the first kind of data, in which one lost element shows.
-static void check_large(const struct lesson *lesson, struct progress *progress)
-{
-    struct plan plan = plan_large(lesson->self.step);
-    if (exercise.one_large.cols > 0)
-        plan.list[plan.count++] = exercise.one_large;
-    hide_answer_output(true);
-    for (size_t i = 0; i < plan.count; i++)
-        check_call(lesson, &plan.list[i], 0, false, progress);
-    hide_answer_output(false);
-    progress->trials += plan.count;
+    trial.data = progress->lesson.self.step->problem->data[data];
+    check_call(&(struct planned){.trial = trial}, progress);
 }
 
 static enum stage fail_on_counts(const struct lesson *lesson, enum stage stage)
@@ -137,32 +172,48 @@ static enum stage fail_on_counts(const struct lesson *lesson, enum stage stage)
     return stage;
 }
 
-static void print_success(const struct lesson *lesson, size_t trials,
+static void print_success(const struct lesson *lesson, size_t calls,
                           const struct sim_counts *counts)
 {
-    fprintf(lesson->to, "%s in the simulator: %s.\nRight in all %zu trials, with no fault.\n",
-            exercise.floor_share > 0 ? "RIGHT" : "PASSED", lesson->self.step->title, trials);
+    fprintf(lesson->to, "%s in the simulator: %s.\nRight in all %zu calls, with no fault.\n",
+            exercise.floor_share > 0 ? "RIGHT" : "PASSED", lesson->self.step->title, calls);
     print_budgets(lesson->to, counts);
     print_remarks(lesson->to);
     if (exercise.floor_share > 0)
         fprintf(lesson->to, "The simulator cannot judge its speed: that takes a GPU.\n");
 }
 
-// The counted trial comes before the large ones, which a single thread would take long over.
-static enum stage check_the_rest(const struct lesson *lesson, struct progress progress)
+// The data of every other call are fixed, so that a mark does not depend on the seed. This one is
+// an easy case, which catches an answer that has learnt those data by heart.
+static void check_with_seed(struct progress *progress, uint64_t seed)
 {
-    const unsigned last_kind = data_count(lesson->self.step->problem) - 1;
-    check_call(lesson, &exercise.counted, last_kind, false, &progress);
-    const struct sim_counts counts = progress.counts;
-    if (progress.stage >= FAULTY && !shares_the_work(lesson->to, &counts))
+    struct trial trial = exercise.counted;
+    trial.cols -= trial.cols > 1;
+    progress->lesson.options.seed = seed;
+    check_one(progress, trial, 0);
+    progress->lesson.options.seed = DEFAULT_SEED;
+}
+
+// The counted trial comes before the large ones, which a single thread would take long over.
+static enum stage check_the_rest(struct progress *progress, uint64_t seed)
+{
+    const struct lesson *const lesson = &progress->lesson;
+    check_one(progress, exercise.counted, data_count(lesson->self.step->problem) - 1);
+    const struct sim_counts counts = progress->counts;
+    if (progress->stage >= FAULTY && !shares_the_work(lesson->to, &counts))
         return fail_on_counts(lesson, VOID);
 
-    check_large(lesson, &progress);
-    if (progress.stage != PASS)
-        return progress.stage;
+    hide_answer_output(true);
+    check_with_seed(progress, seed);
+    if (exercise.one_large.cols > 0)
+        check_one(progress, exercise.one_large, 0);
+    make_large_calls(lesson->self.step, (struct caller){check_call, progress}, ALLOWANCE);
+    hide_answer_output(false);
+    if (progress->stage != PASS)
+        return progress->stage;
     if (!keeps_budgets(lesson->to, &counts))
         return fail_on_counts(lesson, SLOW);
-    print_success(lesson, progress.trials + 1, &counts);
+    print_success(lesson, progress->calls, &counts);
     return PASS;
 }
 
@@ -189,15 +240,20 @@ int main(int argc, char **argv)
         reverse_warps_too();
     forbid_early_exit(report);
 
-    struct progress progress = {.stage = PASS};
-    check_small(&lesson, &progress);
-    enum stage stage = is_partial(options) ? progress.stage : check_the_rest(&lesson, progress);
+    struct progress progress = {lesson, options->reverse, PASS, .most_work = UINT64_MAX - 1};
+    if (!is_partial(options)) {
+        progress.lesson.options.seed = DEFAULT_SEED;
+        progress.most_work = MOST_WORK;
+    }
+    make_small_calls(step, options, (struct caller){check_call, &progress});
+    enum stage stage =
+        is_partial(options) ? progress.stage : check_the_rest(&progress, options->seed);
     if (stage == PASS && is_partial(options))
         fprintf(lesson.to, "Right with these options. For the verdict, run %s without them.\n",
                 argv[0]);
     const bool wants_counts = options->lines || options->csv || options->trace != NULL;
-    if (wants_counts && !measure(&lesson))
-        stage = worse(stage, FAULTY);
+    if (wants_counts && !measure(&lesson) && stage > FAULTY)
+        stage = FAULTY;
 
     if (stage != PASS)
         conclude(stage, FOUND_WRONG);

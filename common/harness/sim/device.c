@@ -97,6 +97,7 @@ const char *device_run(const struct step *step, const struct job *job, struct co
 {
     settings.reverse = how.reverse != start_reversed;
     settings.quiet = how.quiet;
+    settings.most_work = how.most_work;
     settings.sms = job->sms < SIM_MOST_SMS ? job->sms : SIM_MOST_SMS;
     sim_configure(&settings);
     sim_reset();
@@ -104,5 +105,7 @@ const char *device_run(const struct step *step, const struct job *job, struct co
     if (sim_counts().errors > 0 && job->sms > SIM_MOST_SMS)
         errx(CANNOT_RUN, "the simulator has at most %d multiprocessors; choose a smaller --sms",
              SIM_MOST_SMS);
-    return sim_counts().errors > 0 ? "the simulator found the fault above" : NULL;
+    if (sim_counts().errors > 0)
+        return "the simulator found the fault above";
+    return sim_counts().stopped ? TOO_MUCH_WORK : NULL;
 }
