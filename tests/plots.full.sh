@@ -83,12 +83,12 @@ timed() {
 }
 timed bench-mine step50,8,5 baseline,8,10 floor,8,4 step50,9,5 baseline,9,40 floor,9,4
 timed bench-mine-asides step50-idea,8,8 step50-idea,9,8
-timed mine step50,8,1 torch,8,9 floor,8,1 quack,8,2 step50,9,1 torch,9,8 floor,9,1
+timed mine-models step50,8,1 torch,8,9 floor,8,1 quack,8,2 step50,9,1 torch,9,8 floor,9,1
 check 'a ladder is drawn' plots/draw climb
 labels() { sed -nE 's/.*>([^<]*(\.cu|[0-9]%))<.*/\1/p' plots/climb/ladder-50.svg | xargs; }
 expect 'with each file, the best peer at each size, and the mean shares' 0 \
     '^baseline.cu idea.cu kernel.cu .* best peer, 20% 20% 50% 80%$' labels
-check 'a peer that comes after the floor is drawn too' grep -q QuACK plots/climb/mine.svg
+check 'a peer that comes after the floor is drawn too' grep -q QuACK plots/climb/mine-models.svg
 
 # Timings that users have kept.
 cp -R "$here/tests/plots/version-1" plots/data/
