@@ -40,11 +40,10 @@ template <int LOADS, int LANES, class T> static void launch_vectors(struct launc
 // A row of single elements gets the fewest lanes that hold it, at 8 each, or else whole warps.
 template <int LANES, class T> static void launch_singles(struct launch on, matrix<T> m)
 {
+    constexpr int MORE = LANES < WARP ? 2 * LANES : LANES;
     if (m.cols <= 8 * LANES)
         return launch_as<narrow<T, 1>, 8, LANES>(on, m);
-    return LANES == WARP                    ? launch_as<narrow<T, 1>, 20, WARP>(on, m)
-           : launch_singles < LANES == WARP ? WARP
-                                            : 2 * LANES > (on, m);
+    return LANES < WARP ? launch_singles<MORE>(on, m) : launch_as<narrow<T, 1>, 20, WARP>(on, m);
 }
 
 // Only the length of the rows chooses the order. A short row would leave a large batch empty.

@@ -121,7 +121,8 @@ template <bool RESIDUAL, class T>
 static void launch_norm(struct launch on, matrix<T> m, extras<T> n)
 {
     const size_t vectors = m.cols / wide<T>::WIDTH;
-    if (vectors < 4 * 768) // a larger block than 512 runs alone, and must then be much larger
+    // An SM holds two blocks of 512 threads, but only one that is larger. That pays from 768 on.
+    if (vectors < 4 * 768)
         on.block = min(on.block, 512u);
     if (m.cols % wide<T>::WIDTH != 0)
         return m.cols <= 256 ? launch_as<narrow<T, 1>, 8, 8, RESIDUAL>(on, m, n)

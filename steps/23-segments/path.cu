@@ -1,19 +1,19 @@
 // Step 23, the idea alone: the merge path, after Merrill and Garland (2016).
 //
-// Lay all the work out along one path: a segment's elements, then a step that ends the segment,
-// then the next segment. Every thread takes the same number of steps, whatever the lengths are.
+// Lay all the work out along one path: a segment's elements, then a move that ends the segment,
+// then the next segment. Every thread takes the same number of moves, whatever the lengths are.
 #include "../shared/launch.cuh"
 
-enum { SHARE = 64 }; // steps per thread
+enum { SHARE = 64 }; // moves per thread
 
-// How many segments end within the first `steps` steps. Before the step that ends segment s come
+// How many segments end within the first `moves` moves. Before the move that ends segment s come
 // offsets[s + 1] elements, and s other ends.
-static __device__ size_t segments_ended(const size_t *offsets, size_t segments, size_t steps)
+static __device__ size_t segments_ended(const size_t *offsets, size_t segments, size_t moves)
 {
     size_t low = 0, high = segments;
     while (low < high) {
         const size_t s = low + (high - low) / 2;
-        if (offsets[s + 1] + s < steps)
+        if (offsets[s + 1] + s < moves)
             low = s + 1;
         else
             high = s;
@@ -26,11 +26,11 @@ static __device__ size_t segments_ended(const size_t *offsets, size_t segments, 
 static __global__ void sum_segments(const float *in, const size_t *offsets, size_t segments,
                                     double *sums)
 {
-    const size_t first_step = ((size_t)blockIdx.x * blockDim.x + threadIdx.x) * SHARE;
-    size_t s = segments_ended(offsets, segments, first_step);
-    size_t i = first_step - s; // the other steps so far were elements
+    const size_t first_move = ((size_t)blockIdx.x * blockDim.x + threadIdx.x) * SHARE;
+    size_t s = segments_ended(offsets, segments, first_move);
+    size_t i = first_move - s; // the other moves so far were elements
     float sum = 0.0f;
-    for (unsigned step = 0; step < SHARE && s < segments; step++) {
+    for (unsigned move = 0; move < SHARE && s < segments; move++) {
         if (i < offsets[s + 1]) {
             sum += in[i++];
         } else {

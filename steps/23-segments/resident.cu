@@ -6,22 +6,22 @@
 #include "../shared/slots.cuh"
 #include "tree.cuh"
 
-enum { END_STEPS = 6 }; // the end of a segment takes about as long as this many elements
+enum { END_MOVES = 6 }; // the end of a segment takes about as long as this many elements
 enum { SHORT = 1024 };  // no segment is cut within this many elements of its start
 
 // How far along the path segment s starts. `offset` is offsets[s].
 static __host__ __device__ size_t distance(size_t s, size_t offset)
 {
-    return offset + END_STEPS * s;
+    return offset + END_MOVES * s;
 }
 
-// How many segments' ends begin within the first `steps` steps.
-static __device__ size_t segments_ended(const size_t *offsets, size_t segments, size_t steps)
+// How many segments' ends begin within the first `moves` moves.
+static __device__ size_t segments_ended(const size_t *offsets, size_t segments, size_t moves)
 {
     size_t low = 0, high = segments;
     while (low < high) {
         const size_t s = low + (high - low) / 2;
-        if (distance(s, offsets[s + 1]) < steps)
+        if (distance(s, offsets[s + 1]) < moves)
             low = s + 1;
         else
             high = s;
@@ -32,7 +32,7 @@ static __device__ size_t segments_ended(const size_t *offsets, size_t segments, 
 // The element at which the path is cut, for a distance that lies in segment s or just before it.
 static __device__ size_t cut(size_t at, size_t s, size_t offset)
 {
-    return at > distance(s, offset) + SHORT ? at - END_STEPS * s : offset;
+    return at > distance(s, offset) + SHORT ? at - END_MOVES * s : offset;
 }
 
 // Adds up the elements from `from` up to `to`, and writes the sums of the segments from `first` up

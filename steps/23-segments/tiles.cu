@@ -5,16 +5,16 @@
 #include "../shared/launch.cuh"
 #include "tree.cuh"
 
-enum { SHARE = TILE - LINE }; // steps per block
+enum { SHARE = TILE - LINE }; // moves per block
 
-// How many segments end within the first `steps` steps. Before the step that ends segment s come
+// How many segments end within the first `moves` moves. Before the move that ends segment s come
 // offsets[s + 1] elements, and s other ends.
-static __device__ size_t segments_ended(const size_t *offsets, size_t segments, size_t steps)
+static __device__ size_t segments_ended(const size_t *offsets, size_t segments, size_t moves)
 {
     size_t low = 0, high = segments;
     while (low < high) {
         const size_t s = low + (high - low) / 2;
-        if (offsets[s + 1] + s < steps)
+        if (offsets[s + 1] + s < moves)
             low = s + 1;
         else
             high = s;
