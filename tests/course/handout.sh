@@ -10,7 +10,7 @@ runs() { student -j 2 "$1" && (cd "$handout" && "./$1"); }
 expect 'its program to take away runs' 0 2500 student sim FILE=examples/dot.cu ARGS=2500
 
 # Nothing is compiled here, but a header that is missing is an error.
-has_its_headers() { (cd "$handout" && c++ -x c++ -MM -Icommon -Icommon/sim/include steps/*/*.cu >/dev/null); }
+has_its_headers() { (cd "$handout" && c++ -x c++ -MM -Icommon -Icommon/sim/include steps/*/*.cu* >/dev/null); }
 check 'each step in it has its headers' has_its_headers
 code_of() { (cd "$handout" && echo steps/19-*/* steps/20-*/[kl]*.cu steps/21-*/* steps/shared/su*); }
 expect 'the code that solves exercises 15 and 16 is left out' 0 \
