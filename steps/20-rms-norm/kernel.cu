@@ -44,6 +44,18 @@ static __device__ void add_residual(V (&x)[LOADS], row<V> r)
     }
 }
 
+// Loads the batch at the start of r, and its weights, which are then on their way while we add.
+template <int LANES, int LOADS, class V>
+static __device__ void read_batch(row<V> r, V (&x)[LOADS], const V *weights, V (&w)[LOADS],
+                                  bool has_weights)
+{
+    const int end = min(r.length, (ptrdiff_t)LOADS * LANES);
+    for (int k = 0; k < LOADS; k++) {
+        x[k] = k * LANES < end ? r.in[k * LANES] : V{};
+        w[k] = k * LANES < end && has_weights ? weights[k * LANES] : filled<V>(1.0f);
+    }
+}
+
 // Scales the batch at the start of r.
 template <int LANES, int LOADS, class V>
 static __device__ void write_batch(row<V> r, V (&x)[LOADS], float scale, V (&weights)[LOADS])
@@ -59,12 +71,12 @@ static __device__ void write_batch(row<V> r, V (&x)[LOADS], float scale, V (&wei
 template <class V, int LOADS, int LANES, bool RESIDUAL, class T>
 static __global__ void __launch_bounds__(MAX_BLOCK, 1) norm_rows(matrix<T> m, extras<T> n)
 {
-    const bool MAY_BE_LONG = LANES == WARP; // only a row that fits in one batch gets fewer lanes
+    const bool MAY_BE_LONG = LOADS > 2 && LANES == WARP; // smaller batches are for rows that fit
     const ptrdiff_t first = first_vector<LOADS, LANES>(), step = LOADS * blockDim.x;
     const row<V> r = from(own_row<V>(m), first);
     const row<V> residual = from(own_row<V>(with_arrays(m, n.residual, n.sums)), first);
     const V *const weights = (const V *)n.weights + first;
-    const ptrdiff_t weight_count = n.weights != NULL ? r.length : 0;
+    const bool has_weights = n.weights != NULL;
 
     V x[LOADS], w[LOADS];
     float sum = 0.0f;
@@ -76,21 +88,20 @@ static __global__ void __launch_bounds__(MAX_BLOCK, 1) norm_rows(matrix<T> m, ex
         for (int k = 0; k < LOADS; k++)
             sum = add_squares(sum, x[k]);
     }
-    load_batch<LANES>(x, r.in, r.length, 0.0f);
+    read_batch<LANES>(r, x, weights, w, has_weights);
     if (RESIDUAL)
         add_residual<LANES>(x, residual);
-    load_batch<LANES>(w, weights, weight_count, 1.0f); // they are on their way while we add
     for (int k = 0; k < LOADS; k++)
         sum = add_squares(sum, x[k]);
     const float scale = rsqrtf(__fdividef(row_sum<LANES>(sum), m.cols) + n.eps);
 
     if (blockIdx.y == 0)
         write_batch<LANES>(r, x, scale, w);
+    const row<V> again = {RESIDUAL ? residual.out : r.in, r.out, r.length};
     const ptrdiff_t turn = blockIdx.y > 0 ? blockIdx.y : gridDim.y;
 #pragma unroll 1
     for (ptrdiff_t i = turn * step; MAY_BE_LONG && i < r.length; i += gridDim.y * step) {
-        load_batch<LANES>(x, (RESIDUAL ? residual.out : r.in) + i, r.length - i, 0.0f);
-        load_batch<LANES>(w, weights + i, weight_count - i, 1.0f);
+        read_batch<LANES>(from(again, i), x, weights + i, w, has_weights);
         write_batch<LANES>(from(r, i), x, scale, w);
     }
 }
@@ -125,10 +136,13 @@ static void launch_norm(struct launch on, matrix<T> m, extras<T> n)
     if (vectors < 4 * 768)
         on.block = min(on.block, 512u);
     if (m.cols % wide<T>::WIDTH != 0)
-        return m.cols <= 256 ? launch_as<narrow<T, 1>, 8, 8, RESIDUAL>(on, m, n)
-                             : launch_as<narrow<T, 1>, 16, WARP, RESIDUAL>(on, m, n);
-    return vectors <= 2 * min(on.block, 256u) ? launch_vectors<2, 4, RESIDUAL>(on, m, n)
-                                              : launch_vectors<4, WARP, RESIDUAL>(on, m, n);
+        return m.cols <= 32    ? launch_as<narrow<T, 1>, 8, 2, RESIDUAL>(on, m, n)
+               : m.cols <= 128 ? launch_as<narrow<T, 1>, 8, 8, RESIDUAL>(on, m, n)
+               : m.cols <= 256 ? launch_as<narrow<T, 1>, 8, WARP, RESIDUAL>(on, m, n)
+                               : launch_as<narrow<T, 1>, 16, WARP, RESIDUAL>(on, m, n);
+    return vectors <= WARP           ? launch_vectors<1, 1, RESIDUAL>(on, m, n)
+           : vectors <= 2 * on.block ? launch_vectors<2, WARP, RESIDUAL>(on, m, n)
+                                     : launch_vectors<4, WARP, RESIDUAL>(on, m, n);
 }
 
 #ifdef THIS_STEP
