@@ -26,11 +26,11 @@ fails_with 'that looks past a prefix' '^WRONG' 's/seen & PREFIX/false/' --n 9000
 
 source=steps/22-scan/kernel.cu
 fails_with 'with slots that are not cleared' 'state zero' 's/atomicAnd(\(.*\), 0)/atomicOr(\1, 0)/' --n 5000
-fails_with 'with no prefix at the end of a group' '^WRONG' 's/as_uint(prefix)/as_uint(total)/' --block 32 --n 70000
-fails_with 'with a subtraction' '^WRONG.*spike' 's/lane > 0 ? lanes_before : carry/lanes - x[k].w/' --n 5000
+fails_with 'with no prefix at the end of a group' '^WRONG' 's/tiles_before + total/total/' --block 32 --n 70000
+fails_with 'with a subtraction' '^WRONG.*spike' 's/threadIdx.x % WARP > 0 ? lanes_before : carry/lanes - x[k].w/' --n 5000
 
 # The barrier in clear_slots matters only if one tile is late to look back, so we hold one up.
-late='s/^ *const float tiles_before = /for (int i = 0; i < 3000 \&\& tile + 2 == gridDim.x; i++) sum += *(volatile slot *)slots; &/'
+late='s/^ *const float tiles_before = /for (int i = 0; i < 3000 \&\& tile + 2 == gridDim.x; i++) warps_before += *(volatile slot *)slots; &/'
 changed_by 'with a late tile' 0 '^Right at' "$late" --n 70000 --block 64 --sms 40
 fails_with 'that clears before a late tile has read' 'no-progress' "$late; /of the group has looked back/d" \
     --n 70000 --block 64 --sms 40
