@@ -2,7 +2,8 @@
 # Steps 19 to 21: seeded shapes and launches, the mistakes that their checks catch, and older GPUs.
 . tests/one-step.sh
 
-steps='step19 step19-online step20 step20-fused step20-layer-norm step21 step21-cluster'
+others=$(programs | grep -E '^step(19|20|21)-' | grep -v baseline)
+steps="step19 step20 step21 $others"
 # shellcheck disable=SC2046,SC2086 # lists of targets
 check 'they build' make BUILD="$BUILD" $(printf "$bin/%s " $steps)
 launch='"--block", 32 * upto(4), "--sms", upto(2), "--offset-a", (upto(3) - 1) * upto(8)'
@@ -15,30 +16,37 @@ for step in step19 step20 step21; do
             "$bin/$step" --check --block 32 --rows 5 --cols $cols
     done
 done
-for step in step19-online step20-fused step20-layer-norm step21-cluster; do
-    check "$step on seeded shapes" sweep $step 6 '"--rows", upto(6), "--cols", upto(2000), '"$launch"
+for step in $others; do
+    check "$step on seeded shapes" sweep "$step" 4 '"--rows", upto(6), "--cols", upto(2000), '"$launch"
 done
 
 source=steps/19-softmax/online.cu
 fails_with 'with minus infinity as the identity' '^WRONG.*got nan' 's/return {-FLT_MAX/return {-INFINITY/'
 fails_with 'with 0 as the identity' '^WRONG.*huge' 's/return {-FLT_MAX/return {0.0f/'
-fails_with 'that does not rescale' '^WRONG' 's/a.sum \* expf(a.max - max)/a.sum/'
+fails_with 'that does not rescale' '^WRONG' 's/[a-z_]*expf*(a.max - max)/1.0f/'
 
 source=steps/19-softmax/kernel.cu
-fails_with 'that pads with 0' '^WRONG' 's/0xff80ff80/0/g'
+fails_with 'that pads with 0' '^WRONG' 's/r.length, -INFINITY/r.length, 0.0f/'
 fails_with 'with no barrier' 'race-shared|uninit-shared' '/__syncthreads/d'
 
 source=steps/20-rms-norm/kernel.cu
-fails_with 'with no eps' '^WRONG' 's/ + eps)/)/'
-fails_with 'that leaves out the singles' '^WRONG' 's/sum += sum_of_squares<1>/sum += 0 * sum_of_squares<1>/'
+fails_with 'with no eps' '^WRONG' 's/ + n.eps)/)/'
+fails_with 'that pads with 1' '^WRONG' 's/r.in, r.length, 0.0f/r.in, r.length, 1.0f/'
 
 source=steps/20-rms-norm/layer-norm.cu
-fails_with 'that forgets the gap between two means' '^WRONG' 's/ + a.count \* share \* gap \* gap//'
+fails_with 'that forgets the gap between two means' '^WRONG' 's/a.count \* share \* gap/0.0f/'
 
 source=steps/21-long-softmax/cluster.cu
-fails_with 'without the first barrier' 'shared-lifetime' '/every block has started/d' --rows 1 --cols 2500
+fails_with 'without the first barrier' 'shared-lifetime' '/__cluster_barrier_/s/__.*;/;/' --rows 1 --cols 10000
 fails_with 'without the second barrier' 'shared-lifetime|race-shared|uninit-shared' \
-    '/every summary has arrived/d' --rows 1 --cols 2500
+    '/every summary has arrived/d' --rows 1 --cols 10000
+
+for blocks in 2 0; do
+    for step in step21 step21-cluster step21-held; do
+        expect "$step where CUDA allows clusters of $blocks" 0 '^Right at' \
+            env SIM_CLUSTER_BLOCKS=$blocks "$bin/$step" --check --rows 2 --cols 40008
+    done
+done
 
 # With this flag the simulator is a GPU with no clusters.
 without_clusters() {

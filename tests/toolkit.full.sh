@@ -25,6 +25,7 @@ compile() (
     case $program in
     step06-cub | step06-groups) dialect=-std=c++17 ;;
     step07-ordered) dialect=-std=c++17 for=${archs#sm_53 } ;;
+    step23-path | step23-tiles) for=${archs#sm_53 } ;;
     esac
     NVCC_APPEND_FLAGS="$dialect -Xptxas -v" build ARCH="$for" -o "$tmp/on-gpu/flags" "$@" \
         "$tmp/on-gpu/$program.o" >"$tmp/$program.log" 2>&1 ||

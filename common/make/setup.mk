@@ -7,7 +7,7 @@ doctor: ## say what this machine has, what it lacks, and how to get it
 
 # For the plots, the guide, debugging, the Gradescope zip, and then the linters and the tests.
 PACKAGES := gnuplot-nox pandoc chromium fonts-dejavu-core gdb zip \
-    clang clang-format clang-tidy shellcheck unzip poppler-utils jq original-awk mawk gawk
+    clang clang-format clang-tidy shellcheck unzip poppler-utils jq original-awk mawk gawk cmake pkg-config
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive
 
 setup: ## install the optional tools with apt; not the CUDA toolkit or driver

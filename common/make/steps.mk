@@ -8,9 +8,9 @@
 STEP_SOURCES := $(foreach dir,$(filter-out steps/00-%,$(sort $(wildcard steps/[0-9][0-9]-*/))),\
     $(wildcard $(dir)kernel.cu) $(filter-out %/kernel.cu,$(sort $(wildcard $(dir)*.cu))))
 
-# cuda::atomic_ref needs sm_60 or later, and must not stop `make bench` on an older card.
+# cuda::atomic_ref and atomicAdd of a double need sm_60, and must not stop `make bench` on an older card.
 ifneq ($(filter sm_5%,$(ARCH)),)
-STEP_SOURCES := $(filter-out %-single-pass/ordered.cu,$(STEP_SOURCES))
+STEP_SOURCES := $(filter-out %-single-pass/ordered.cu %-segments/path.cu %-segments/tiles.cu,$(STEP_SOURCES))
 endif
 
 number  = $(call number_in,$(patsubst %/,%,$(dir $(1))))
