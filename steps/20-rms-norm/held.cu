@@ -57,8 +57,9 @@ static __global__ void __launch_bounds__(MAX_BLOCK, 1) norm_rows(matrix<T> m, ex
 
     V x[LOADS], w[LOADS];
     float sum = 0.0f;
+    ptrdiff_t i = step;
 #pragma unroll 1
-    for (ptrdiff_t i = step; MAY_BE_LONG && i < r.length; i += step) {
+    for (; MAY_BE_LONG && i < r.length; i += step) {
         load_batch<LANES>(x, r.in + i, r.length - i, 0.0f);
         for (int k = 0; k < LOADS; k++)
             sum = add_squares(sum, x[k]);
@@ -70,7 +71,7 @@ static __global__ void __launch_bounds__(MAX_BLOCK, 1) norm_rows(matrix<T> m, ex
 
     write_batch<LANES>(r, x, scale, w);
 #pragma unroll 1
-    for (ptrdiff_t i = step; MAY_BE_LONG && i < r.length; i += step) {
+    for (i -= step; MAY_BE_LONG && i > 0; i -= step) { // backwards, as the cache has the last
         read_batch<LANES>(from(r, i), x, weights + i, w, has_weights);
         write_batch<LANES>(from(r, i), x, scale, w);
     }

@@ -80,8 +80,9 @@ static __global__ void __launch_bounds__(MAX_BLOCK, 1) norm_rows(matrix<T> m, ex
 
     V x[LOADS], w[LOADS];
     float sum = 0.0f;
+    ptrdiff_t i = step;
 #pragma unroll 1
-    for (ptrdiff_t i = step; MAY_BE_LONG && i < r.length; i += step) {
+    for (; MAY_BE_LONG && i < r.length; i += step) {
         load_batch<LANES>(x, r.in + i, r.length - i, 0.0f);
         if (RESIDUAL)
             add_residual<LANES>(x, from(residual, i));
@@ -95,12 +96,11 @@ static __global__ void __launch_bounds__(MAX_BLOCK, 1) norm_rows(matrix<T> m, ex
         sum = add_squares(sum, x[k]);
     const float scale = rsqrtf(__fdividef(row_sum<LANES>(sum), m.cols) + n.eps);
 
-    if (blockIdx.y == 0)
+    if (blockIdx.y == gridDim.y - 1)
         write_batch<LANES>(r, x, scale, w);
     const row<V> again = {RESIDUAL ? residual.out : r.in, r.out, r.length};
-    const ptrdiff_t turn = blockIdx.y > 0 ? blockIdx.y : gridDim.y;
 #pragma unroll 1
-    for (ptrdiff_t i = turn * step; MAY_BE_LONG && i < r.length; i += gridDim.y * step) {
+    for (i -= (blockIdx.y + 1) * step; MAY_BE_LONG && i > 0; i -= gridDim.y * step) { // backwards
         read_batch<LANES>(from(again, i), x, weights + i, w, has_weights);
         write_batch<LANES>(from(r, i), x, scale, w);
     }

@@ -111,6 +111,16 @@ static double time_call(const struct contender *contender, struct timing *timing
     return time;
 }
 
+// A call must first push out of the cache what the one before it wrote, and a slow one leaves less
+// of that. So where the output is large, every call follows the floor's copy.
+static void level_cache(const struct entry *entries, struct timing *timings, size_t count,
+                        struct pool *pool)
+{
+    for (size_t i = 0; i < count && pool->input->problem->large_output; i++)
+        if (entries[i].contender.step == NULL)
+            time_call(&entries[i].contender, &timings[i], pool, 0);
+}
+
 // Returns the number of rounds. Each starts one entry later, so that none always goes first.
 static size_t run_rounds(const struct entry *entries, struct timing *timings, size_t count,
                          struct pool *pool)
@@ -125,9 +135,11 @@ static size_t run_rounds(const struct entry *entries, struct timing *timings, si
          round++)
         for (size_t turn = 0; turn < count; turn++) {
             const size_t i = (round + turn) % count;
-            if (entries[i].verdict.right)
-                spent += timings[i].times[round] =
-                    time_call(&entries[i].contender, &timings[i], pool, round);
+            if (!entries[i].verdict.right)
+                continue;
+            level_cache(entries, timings, count, pool);
+            spent += timings[i].times[round] =
+                time_call(&entries[i].contender, &timings[i], pool, round);
         }
     return round;
 }
