@@ -11,8 +11,10 @@ static __global__ void norm_rows(matrix<bf16> m, const bf16 *weights, float eps)
     bf16 *const out = &m.out[blockIdx.x * m.out_stride];
 
     float sum = 0.0f;
-    for (size_t col = threadIdx.x; col < m.cols; col += blockDim.x)
-        sum += (float)in[col] * (float)in[col];
+    for (size_t col = threadIdx.x; col < m.cols; col += blockDim.x) {
+        const float x = (float)in[col];
+        sum += x * x;
+    }
     const float scale = rsqrtf(row_sum(sum) / m.cols + eps);
 
     for (size_t col = threadIdx.x; col < m.cols; col += blockDim.x)
