@@ -95,7 +95,7 @@ for (int pass = 0; pass < 2; pass++) k<<<2, 32>>>(x, zeros, pass); }"
 hints 'block that returns early' 'if (t || (!pass && blockIdx.x)) return; if (!pass) x[0] = 1; else zeros[blockIdx.x] = x[blockIdx.x];'
 hints 'set it first, with cudaMemset' 'atomicAdd(x, 1);'
 hints 'can be lost: use an atomic' '__shared__ float s[2]; if (!t) s[0] = 0; __syncthreads(); s[0] += 1;'
-hints 'Put a __syncthreads' '__shared__ float s[2]; if (!t) s[0] = 0; zeros[blockIdx.x * 32 + t] = s[0];'
+hints 'put a __syncthreads' '__shared__ float s[2]; if (!t) s[0] = 0; zeros[blockIdx.x * 32 + t] = s[0];'
 hints 'it is NaN' 'float seen; do seen = __int_as_float(atomicCAS((int *)zeros, 0, -1)); while (seen != seen || !seen);'
 hints '32-bit index has probably overflowed' 'int rows = 1 << 16; zeros[0] = x[rows * (rows / 2) + 99999];'
 
