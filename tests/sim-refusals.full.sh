@@ -9,6 +9,7 @@ half|__global__ void k(half *x) {}
 inline PTX|__device__ void f() { asm volatile("membar.gl;"); }
 inline PTX|void f() { auto g = [] __device__() { asm("membar.gl;"); }; }
 dynamic parallelism|__global__ void j() {} __global__ void k() { j<<<1, 1>>>(); }
+__pipeline_commit|__global__ void k() { __pipeline_commit(); }
 malloc|__global__ void k(int **p) { *p = (int *)malloc(4); }
 __shfl_down_sync\(0xffffffff|__global__ void k(int *x) { *x = __shfl_down(*x, 1); }
 cudaGraph_t|int main() { cudaGraph_t graph; }

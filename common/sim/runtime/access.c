@@ -77,7 +77,7 @@ static bool check_contents(struct touch *t, unsigned flags, bool may_be_padded, 
     }
     *unwritten = sim_checking && operation != WRITE && !(flags & STORE_ONLY) &&
                  reads_unwritten(t, may_be_padded);
-    if (*unwritten && !(sim_grid.has_copies && sim_reads_unfinished_copy(t)))
+    if (*unwritten)
         sim_found_unwritten(t);
 
     // If the first store after a fence is volatile, it raises a flag, as an atomic would.

@@ -48,9 +48,6 @@ void sim_restore_true_value(void);
 void sim_report_stale_read(void);
 float sim_global_sum(float old, float value);
 
-// pipeline.c: if so, it reports that.
-bool sim_reads_unfinished_copy(const struct touch *read);
-
 // settle.c
 enum { STALE_VALUE = 1, CLASH = 2, STORE = 4, EVERYTHING = 7 };
 enum { FOR_LOCALS = 1, FOR_EXPLAINING = 2 };

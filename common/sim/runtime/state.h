@@ -64,8 +64,6 @@ struct thread {
     uint64_t *seen;
     struct scope *scopes;
     struct watch *watches;
-    struct copy *copies;
-    size_t copy_capacity;
     unsigned index; // within the block
     struct sim_dim position;
     struct block *block;
@@ -106,9 +104,6 @@ struct thread {
     const struct watch *unset;
     const char *unset_address;
     bool unset_updated; // the same line then wrote to it, as in sum += x
-
-    // Its asynchronous copies that have not ended, and their groups so far (pipeline.c).
-    size_t copy_count, commits;
 
     // What is ordered before it (order.c).
     struct knowledge knows;
@@ -167,7 +162,7 @@ struct grid {
     struct sim_dim cluster;
     unsigned cluster_blocks;
     site_t held_at; // a barrier_arrive() whose barrier is not complete yet
-    bool has_atomics, has_copies;
+    bool has_atomics;
     bool unrepeatable;                     // it depends on more than its arguments and its buffers
     uint64_t checked_work, unchecked_work; // accesses and waits
     unsigned threads;                      // in a block

@@ -106,11 +106,6 @@ void sim_note_sum(const void *address, const void *value, size_t bytes, bool is_
 void sim_float_as_integer(double value);
 void sim_fence(bool whole_device, bool acquire SIM_DEFAULT(true), bool release SIM_DEFAULT(true));
 
-// Asynchronous copies to shared memory.
-void sim_start_copy(void *to, const void *from, size_t bytes, size_t zeros);
-void sim_commit_copies(void);
-void sim_wait_for_copies(size_t groups_left);
-
 void *sim_copy_bytes(void *to, const void *from, size_t bytes);
 int sim_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));
 long long sim_clock(void);
