@@ -3,7 +3,7 @@
 . tests/sim/lib.sh
 
 if have "$NVCC"; then
-    for file in tests/sim/programs/*.cu tests/sim/*.cu tests/sim/repeats/*.cu; do
+    for file in tests/sim/programs/*.cu tests/sim/programs/advice/*.cu tests/sim/*.cu tests/sim/repeats/*.cu; do
         # shellcheck disable=SC2046 # a list of flags
         check "$file is real CUDA" "$NVCC" -std=c++17 -arch=sm_90 --extended-lambda -w -rdc=true -ptx "$file" \
             $(sed -n 's|^// flags: ||p' "$file") -o "$tmp/ptx"

@@ -102,7 +102,7 @@ check_mistakes() {
     done
 }
 
-# advises KERNEL WORDS UNWANTED, for tests/sim/advice.cu.
+# advises KERNEL WORDS UNWANTED, for tests/sim/programs/advice/kernels.cu.
 advises() {
     for order in '' --reverse; do
         SIM_OPTIONS=$order "$tmp/program" "$1" 2>&1 | tee "$tmp/err"
@@ -114,12 +114,12 @@ advises() {
 is_mended() { SIM_OPTIONS=--strict "$tmp/program" "$1" >"$tmp/out" && cat "$tmp/out" && answer_is '=='; }
 
 check_advice() {
-    sed -nE 's,^KERNEL\((.*)\) // advice: ,\1|,p' tests/sim/advice.cu | sed 's/ ! /|/' >"$tmp/cases"
-    check "$CXX builds tests/sim/advice.cu" build tests/sim/advice.cu
+    sed -nE 's,^KERNEL\((.*)\) // advice: ,\1|,p' tests/sim/programs/advice/kernels.cu | sed 's/ ! /|/' >"$tmp/cases"
+    check "$CXX builds tests/sim/programs/advice/kernels.cu" build tests/sim/programs/advice/kernels.cu
     while IFS='|' read -r kernel words unwanted; do
         check "$CXX: $kernel is told: $words" advises "$kernel" "$words" "$unwanted"
     done <"$tmp/cases"
-    build tests/sim/advice.cu -DFIXED
+    build tests/sim/programs/advice/kernels.cu -DFIXED
     while IFS='|' read -r kernel _; do
         check "$CXX: that mends $kernel" is_mended "$kernel"
     done <"$tmp/cases"

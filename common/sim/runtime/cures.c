@@ -36,19 +36,24 @@ const char *sim_order_cure(const struct access *earlier)
 }
 
 // In a kernel that has atomics, two blocks may have been meant to be ordered by one of them.
-#define BETWEEN_BLOCKS(s, text)                                                                    \
-    (!sim_grid.has_atomics || (s)->touch.access.block == (s)->earlier.block ? text                 \
-                                                                            : text                 \
-         " If a flag, a ticket or a lock should order the two, put a __threadfence() "             \
-         "before the call that signals it; __threadfence_block() is too weak. A "                  \
-         "cuda::atomic needs release order and device scope.")
+static const char *between_blocks(const char *cure)
+{
+    static char text[1024];
+    snprintf(text, sizeof text, "%s%s", cure,
+             !sim_grid.has_atomics
+                 ? ""
+                 : " If a flag, a ticket or a lock should order the two, put a __threadfence() "
+                   "before the call that signals it; __threadfence_block() is too weak. A "
+                   "cuda::atomic needs release order and device scope.");
+    return text;
+}
 
 static const char *update_cure(const struct suspect *s)
 {
     if (s->touch.access.block != s->earlier.block)
-        return BETWEEN_BLOCKS(s, "Both threads read it and then write it, so one change can be "
-                                 "lost: use an atomic, such as atomicAdd or atomicMax, or give "
-                                 "each block a place of its own.");
+        return between_blocks("Both threads read it and then write it, so one change can be "
+                              "lost: use an atomic, such as atomicAdd or atomicMax, or give "
+                              "each block a place of its own.");
     return "Both threads read it and then write it, so one change can be lost: use an atomic, such "
            "as atomicAdd or atomicMax, if each thread brings its own part. If the change should "
            "happen once, let one thread make it. If these are two levels of a tree, or two uses of "
@@ -62,10 +67,10 @@ static const char *two_stores_cure(const struct suspect *s)
                "index. If each has a part of the result, give each its own place. If they are "
                "always equal, let one thread store the value, or set a flag with atomicExch.";
     if (s->touch.access.block != s->earlier.block)
-        return BETWEEN_BLOCKS(s, "Only one of the values survives. Find out why both threads have "
-                                 "this index: it may lack blockIdx, or come from a counter that "
-                                 "wraps. Give each its own place, and combine them in a second "
-                                 "kernel.");
+        return between_blocks("Only one of the values survives. Find out why both threads have "
+                              "this index: it may lack blockIdx, or come from a counter that "
+                              "wraps. Give each its own place, and combine them in a second "
+                              "kernel.");
     return "Only one of the values survives. Find out why both threads have this index, and give "
            "each its own place. If only one of them holds the result, let only that one write.";
 }
@@ -89,9 +94,9 @@ const char *sim_race_cure(const struct suspect *s)
     if (apart && s->in_cluster)
         return "A __syncthreads() orders only one block: put a cluster.sync() between the two.";
     if (apart)
-        return BETWEEN_BLOCKS(s, "Blocks run in any order. Do one of the two in an earlier kernel, "
-                                 "or with cudaMemset; or, if the blocks should not share this "
-                                 "place, give each its own.");
+        return between_blocks("Blocks run in any order. Do one of the two in an earlier kernel, "
+                              "or with cudaMemset; or, if the blocks should not share this "
+                              "place, give each its own.");
     if (sim_line_of(a->site).number == sim_line_of(b->site).number && !a->is_volatile && is_array)
         return "In a loop, put a __syncthreads() after each trip. If threads read what others "
                "write in the same trip, read into a local variable, call __syncthreads(), and only "

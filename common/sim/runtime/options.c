@@ -111,7 +111,7 @@ static void read_options(const char *text)
 static void explain_at_abort(int number)
 {
     signal(number, SIG_DFL);
-    sim_find_lost_inputs();
+    sim_find_lost_inputs(); // NOLINT(bugprone-signal-handler): abort raises it, at a known point
 }
 
 // These two run before the program's own constructors, and after its destructors.
