@@ -43,7 +43,7 @@ worksheets: $(BUILD)/course/worksheets ## make a different worksheet for each st
 $(ON_SIM)/worksheets.o: common/course/worksheets/kernels.cu $(SIM_TOOLS)
 	$(call sim_compile,-Icommon)
 $(BUILD)/course/worksheets: $(patsubst %.c,$(HOST)/%.o,$(wildcard common/course/worksheets/*.c)) \
-    $(call host_objects,common/course/gradebook/*.c common/csv/*.c) $(ON_SIM)/worksheets.o $(SIM_LIB)
+    $(call host_objects,common/course/gradebook/*.c common/csv/*.c common/words/*.c) $(ON_SIM)/worksheets.o $(SIM_LIB)
 	@mkdir -p $(@D)
 	@$(SIM_LINK)
 

@@ -1,8 +1,5 @@
 # Step 00's files are whole programs. Each has its own main, and is built without the harness.
 
-WHOLE_SOURCES  := $(wildcard steps/00-*/*.cu)
-WHOLE_PROGRAMS := $(foreach cu,$(WHOLE_SOURCES),$(call program,$(cu)))
-
 # $(call whole_program_rules,NAME,SOURCE,KERNEL_BESIDE_IT)
 define whole_program_rules
 $(ON_GPU)/$(1).o: $(2) $(ON_GPU)/flags
@@ -19,13 +16,5 @@ endef
 
 $(foreach cu,$(WHOLE_SOURCES),\
     $(eval $(call whole_program_rules,$(call program,$(cu)),$(cu),$(dir $(cu))kernel.cu)))
-
-$(WHOLE_PROGRAMS): %: $(if $(ARCH),$(ON_GPU),$(ON_SIM))/% FORCE
-	$(install)
-	$(say_built)
-
-$(WHOLE_PROGRAMS:%=%-sim): %-sim: $(ON_SIM)/% FORCE
-	$(install)
-	@echo "Built ./$@ for the CPU simulator."
 
 all: $(filter step00,$(WHOLE_PROGRAMS))

@@ -59,17 +59,19 @@ $(foreach cu,$(STEP_SOURCES),\
     $(eval $(call program_rules,$(call program,$(cu)),$(cu),$(call rival,$(cu)))))
 
 PROGRAMS := $(foreach cu,$(STEP_SOURCES),$(call program,$(cu)))
+WHOLE_SOURCES  := $(wildcard steps/00-*/*.cu)
+WHOLE_PROGRAMS := $(foreach cu,$(WHOLE_SOURCES),$(call program,$(cu)))
 STEPS_ALL := $(foreach name,$(PROGRAMS),$(if $(findstring -,$(name)),,$(name)))
 
 # ./step05 is a copy, so that it follows a change of ARCH or of back end.
 install = @common/make/made install . $< $@
 say_built = @echo "$(if $(ARCH),Built ./$@ for $(ARCH),$$(common/make/find-gpu '$(NVCC)' --why): built ./$@ for the CPU simulator)."
 
-$(PROGRAMS): %: $(if $(ARCH),$(ON_GPU),$(ON_SIM))/% FORCE
+$(PROGRAMS) $(WHOLE_PROGRAMS): %: $(if $(ARCH),$(ON_GPU),$(ON_SIM))/% FORCE
 	$(install)
 	$(say_built)
 
-$(PROGRAMS:%=%-sim): %-sim: $(ON_SIM)/% FORCE
+$(PROGRAMS:%=%-sim) $(WHOLE_PROGRAMS:%=%-sim): %-sim: $(ON_SIM)/% FORCE
 	$(install)
 	@echo "Built ./$@ for the CPU simulator."
 

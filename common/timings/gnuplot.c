@@ -1,6 +1,5 @@
-#include "gnuplot.h"
-
 #include "numbers.h"
+#include "print.h"
 
 #include <stdio.h>
 #include <stdlib.h>

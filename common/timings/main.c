@@ -2,8 +2,7 @@
 //
 // The one reader of recorded timings. The kinds `figure`, `table` and `pivot` print Markdown for
 // the guide, and docs/writing.md describes their requests. `gpu` and `plot` are for plots/draw.
-#include "gnuplot.h"
-#include "markdown.h"
+#include "print.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,5 @@
-#include "markdown.h"
-
 #include "measure.h"
+#include "print.h"
 
 #include <stdio.h>
 #include <stdlib.h>

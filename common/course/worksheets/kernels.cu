@@ -44,17 +44,10 @@ static __global__ void strided_read(const float *global, unsigned lanes, unsigne
 #include "shown/strided-read.inc"
 }
 
-struct sim_counts run_shared_read(unsigned lanes, unsigned first, unsigned stride)
-{
-    device_floats();
-    strided_read<<<1, WARP>>>(NULL, lanes, first, stride);
-    return sim_counts();
-}
-
-struct sim_counts run_global_read(unsigned lanes, unsigned first, unsigned stride)
+struct sim_counts run_read(bool is_shared, unsigned lanes, unsigned first, unsigned stride)
 {
     const float *const a = device_floats();
-    strided_read<<<1, WARP>>>(a, lanes, first, stride);
+    strided_read<<<1, WARP>>>(is_shared ? NULL : a, lanes, first, stride);
     return sim_counts();
 }
 

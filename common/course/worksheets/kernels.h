@@ -14,8 +14,7 @@ enum { MOST_THREADS = 256, TREE_BLOCKS = 3 };
 void run_guarded_load(unsigned n, unsigned block, float slots[MOST_THREADS]);
 
 // One warp, whose lanes below `lanes` each read the element `first + stride * lane`.
-struct sim_counts run_shared_read(unsigned lanes, unsigned first, unsigned stride);
-struct sim_counts run_global_read(unsigned lanes, unsigned first, unsigned stride);
+struct sim_counts run_read(bool is_shared, unsigned lanes, unsigned first, unsigned stride);
 
 void run_halving_tree(const float *a, unsigned block, float partials[TREE_BLOCKS]);
 

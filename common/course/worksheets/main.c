@@ -66,7 +66,7 @@ static void write_sheet(FILE *to, const char *name, const struct question *quest
         snprintf(path, sizeof path, "%s/%s", shown, questions[i].code);
         char *const code = read_file(path, path);
         fprintf(to, "<h2>%zu. %s</h2>\n", i + 1, question_titles[i]);
-        write_element(to, "p", questions[i].given);
+        write_element(to, "p", questions[i].given.s);
         write_element(to, "pre", code);
         write_element(to, "p", questions[i].wanted);
         fputs("<hr>\n", to);
@@ -87,7 +87,7 @@ static void write_key(FILE *to, const char *name, const char *path,
     }
     fprintf(to, "\",%s", path);
     for (size_t i = 0; i < QUESTIONS; i++)
-        fprintf(to, ",%s", questions[i].answer);
+        fprintf(to, ",%s", questions[i].answer.s);
     fputc('\n', to);
 }
 

@@ -24,20 +24,18 @@ static void ask_garbage(struct random *random, struct question *q)
     unsigned first = 0;
     while (first < block && !isnan(slots[first]))
         first++;
-    snprintf(q->given, sizeof q->given,
-             "There are n = %u elements, and just enough blocks of %u threads to cover them.", n,
-             block);
+    q->given = words(
+        "There are n = %u elements, and just enough blocks of %u threads to cover them.", n, block);
     q->code = "guarded-load.inc";
     q->wanted = "Which block has garbage in its slots after this, and in which slots?";
-    snprintf(q->answer, sizeof q->answer, "block %u: slots %u to %u", full, first, block - 1);
+    q->answer = words("block %u: slots %u to %u", full, first, block - 1);
 }
 
 static void describe_read(struct question *q, const char *memory, unsigned lanes, unsigned first,
                           unsigned stride)
 {
-    snprintf(q->given, sizeof q->given,
-             "One warp reads floats from %s.\nlanes = %u, first = %u, stride = %u", memory, lanes,
-             first, stride);
+    q->given = words("One warp reads floats from %s.\nlanes = %u, first = %u, stride = %u", memory,
+                     lanes, first, stride);
     q->code = "strided-read.inc";
 }
 
@@ -47,8 +45,7 @@ static void ask_conflicts(struct random *random, struct question *q)
     const unsigned stride = 2 * between(random, 1, 14);
     describe_read(q, "shared memory, which has 32 banks", lanes, first, stride);
     q->wanted = "How many bank conflicts are there? Count the passes beyond the first.";
-    snprintf(q->answer, sizeof q->answer, "%" PRIu64,
-             run_shared_read(lanes, first, stride).bank_conflicts);
+    q->answer = words("%" PRIu64, run_read(true, lanes, first, stride).bank_conflicts);
 }
 
 enum { MOST_SLOTS = 12 };
@@ -82,21 +79,20 @@ static void ask_partial_sum(struct random *random, struct question *q)
     struct tree tree = {.block = blocks[between(random, 0, 3)]};
     while (try_tree(random, &tree) != 1)
         continue;
-    char rows[256] = "";
+    struct words rows = {""};
     for (unsigned i = 0; i < TREE_BLOCKS * tree.block; i++) {
         if (i % tree.block == 0)
-            snprintf(rows + strlen(rows), sizeof rows - strlen(rows),
-                     "\nblock %u:", i / tree.block);
-        snprintf(rows + strlen(rows), sizeof rows - strlen(rows), " %.0f", tree.a[i]);
+            rows = words("%s\nblock %u:", rows.s, i / tree.block);
+        rows = words("%s %.0f", rows.s, tree.a[i]);
     }
-    snprintf(q->given, sizeof q->given,
-             "Three blocks of %u threads add up these slots. Each then writes slots[0] as its "
-             "partial sum.%s",
-             tree.block, rows);
+    q->given =
+        words("Three blocks of %u threads add up these slots. Each then writes slots[0] as its "
+              "partial sum.%s",
+              tree.block, rows.s);
     q->code = "halving-tree.inc";
     q->wanted = "Which partial sum is wrong? What is it, and what should it be?";
-    snprintf(q->answer, sizeof q->answer, "block %u: %.0f instead of %.0f", tree.wrong,
-             tree.got[tree.wrong], tree.want[tree.wrong]);
+    q->answer = words("block %u: %.0f instead of %.0f", tree.wrong, tree.got[tree.wrong],
+                      tree.want[tree.wrong]);
 }
 
 static void ask_sectors(struct random *random, struct question *q)
@@ -105,8 +101,7 @@ static void ask_sectors(struct random *random, struct question *q)
     const unsigned stride = between(random, 1, 7);
     describe_read(q, "global memory, where a[0] starts a 32-byte sector", lanes, first, stride);
     q->wanted = "How many sectors does the warp fetch?";
-    snprintf(q->answer, sizeof q->answer, "%" PRIu64,
-             run_global_read(lanes, first, stride).sectors);
+    q->answer = words("%" PRIu64, run_read(false, lanes, first, stride).sectors);
 }
 
 void ask(struct random *random, struct question questions[QUESTIONS])

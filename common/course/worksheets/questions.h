@@ -3,14 +3,15 @@
 #define QUESTIONS_H
 
 #include "harness/random.h"
+#include "words/words.h"
 
 enum { QUESTIONS = 4 };
 
 struct question {
-    char given[512];    // what the student is told
+    struct words given; // what the student is told
     const char *code;   // the file in shown/ that follows it
     const char *wanted; // the question itself
-    char answer[128];
+    struct words answer;
 };
 
 extern const char *const question_titles[QUESTIONS];

@@ -1,10 +1,15 @@
-// What plots/draw asks for, on standard output.
-#ifndef TIMINGS_GNUPLOT_H
-#define TIMINGS_GNUPLOT_H
+// What the program prints, on standard output.
+#ifndef TIMINGS_PRINT_H
+#define TIMINGS_PRINT_H
 
-#include "table.h"
+#include "request.h"
 
-// The name of the GPU, or nothing if there are no records.
+// What the guide's directives `figure`, `table` and `pivot` stand for.
+void print_figure(const struct request *request);
+void print_table(const struct request *request);
+void print_pivot(const struct request *request);
+
+// For plots/draw: the name of the GPU, or nothing if there are no records.
 void print_gpu(const struct table *table);
 
 // `request` is "DOWN ACROSS VALUE [DATA]". Prints a row for each value of the column DOWN and a
