@@ -89,9 +89,17 @@ size_t grid_depth(const struct job *job, size_t terms)
     return blocks / resident + blocks / job->block + 32;
 }
 
+// A loop of many millions loses its small terms altogether, so one thread keeps the worst case.
+size_t loop_depth(const struct job *job, size_t trips)
+{
+    return trips <= LONG_LOOP || job->block == 1
+               ? trips
+               : LONG_LOOP + (size_t)(4 * sqrt((double)(trips - LONG_LOOP)));
+}
+
 size_t team_depth(const struct job *job, size_t terms)
 {
-    return terms / (job->block < 32 ? job->block : 32) + 64;
+    return loop_depth(job, terms / (job->block < 32 ? job->block : 32)) + 64;
 }
 
 const struct trial vector_shown[] = {

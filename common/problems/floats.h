@@ -33,7 +33,12 @@ struct tolerance rounding(size_t depth, unsigned data);
 // The depth of a sum of `terms` values that one grid, launched as the job says, adds up.
 size_t grid_depth(const struct job *job, size_t terms);
 
-// The same for one of many sums, which may get as little as a warp once it is long.
+// What a loop over random terms counts as. Its roundings go both ways, so those past LONG_LOOP add
+// up to no more than a few times the root of their number.
+enum { LONG_LOOP = 1024 };
+size_t loop_depth(const struct job *job, size_t trips);
+
+// The depth of one of many sums, which may get as little as a warp once it is long.
 size_t team_depth(const struct job *job, size_t terms);
 
 // Two vectors in, one float out.

@@ -13,7 +13,7 @@ static void fill(const struct sample *sample, struct random *random)
 // At worst, a carry goes from each block's worth of elements to the next.
 static struct tolerance tolerance(const struct job *job, unsigned data)
 {
-    return rounding(job->n / job->block + 64, data);
+    return rounding(loop_depth(job, job->n / job->block) + 64, data);
 }
 
 // Small blocks, so that even the simulator has more tiles than one block has threads.

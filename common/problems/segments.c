@@ -5,11 +5,13 @@
 
 #include <math.h>
 
-// The first two kinds have mixed lengths. The others have signed floats.
+// The first two kinds have mixed lengths. The others have signed floats, but for TENTHS, whose
+// roundings all go one way.
 enum kind {
     INTEGERS,
     UNEVEN,
     ONE_SEGMENT,
+    TENTHS,
     TO_8,
     TO_64,
     TO_1000,
@@ -49,6 +51,7 @@ static size_t segment_count(size_t n, unsigned data)
     case UNEVEN:
         return n / 32 + 9; // even n = 0 has some
     case ONE_SEGMENT:
+    case TENTHS:
         return 1;
     case GIANT:
         return 1 + n / 10 / (ranges[GIANT].most / 2);
@@ -131,7 +134,9 @@ static void fill(const struct sample *sample, struct random *random)
     float *const a = sample->a;
     const size_t *const offsets = sample->b;
     fill_offsets(sample, random);
-    if (sample->data != INTEGERS)
+    for (size_t i = 0; i < sample->cols && sample->data == TENTHS; i++)
+        a[i] = 0.1f;
+    if (sample->data != INTEGERS && sample->data != TENTHS)
         fill_terms(a, sample->cols, sample->cols, SIGNED, random);
     for (size_t s = 0; s < sample->segments && sample->data <= UNEVEN; s++) {
         const size_t length = offsets[s + 1] - offsets[s];
@@ -143,7 +148,7 @@ static void fill(const struct sample *sample, struct random *random)
 }
 
 // Each sum has a depth of its own, which is folded into its magnitude: that of a warp that adds up
-// the segment alone. An infinite sum is allowed no error.
+// the segment alone, but no more than a long loop has. An infinite sum is allowed no error.
 static void reference(const struct sample *sample, struct expected *want)
 {
     const float *const a = sample->a;
@@ -152,16 +157,20 @@ static void reference(const struct sample *sample, struct expected *want)
         struct expected sum = {0, 0};
         for (size_t i = offsets[s]; i < offsets[s + 1]; i++)
             add_term(&sum, a[i]);
-        const size_t depth = (offsets[s + 1] - offsets[s]) / 32 + 64;
+        const size_t trips = (offsets[s + 1] - offsets[s]) / 32;
+        const size_t depth = (trips < LONG_LOOP ? trips : LONG_LOOP) + 64;
         want[s] =
             (struct expected){sum.value, isfinite(sum.value) ? sum.magnitude * (double)depth : 0};
     }
 }
 
-// With fewer threads than a warp, the depth is that many times greater.
+// With fewer threads than a warp, the depth is that many times greater. And on equal terms, a
+// grid of few threads, or a step that adds serially, is allowed the error of its long loops.
 static struct tolerance tolerance(const struct job *job, unsigned data)
 {
-    return rounding(divide_up(32, job->block), data);
+    const size_t threads = (size_t)job->sms * job->blocks_per_sm * job->block;
+    const size_t long_loops = data == TENTHS ? job->n / threads / LONG_LOOP : 0;
+    return rounding(divide_up(32, job->block) + long_loops, data);
 }
 
 // One block that goes through many tiles, and offsets that are not on a 16-byte boundary.
@@ -190,9 +199,9 @@ static const struct trial benched[] = {
 const struct problem segments_problem = {
     .name = "segments",
     .element = sizeof(float),
-    .data = {"small integers", "uneven floats", "one segment", "lengths 0 to 8", "lengths 0 to 64",
-             "lengths 0 to 1000", "lengths 0 to 100000", "length 512", "length 4096",
-             "lengths 3000 to 5000", "one giant", "power law"},
+    .data = {"small integers", "uneven floats", "one segment", "one segment of tenths",
+             "lengths 0 to 8", "lengths 0 to 64", "lengths 0 to 1000", "lengths 0 to 100000",
+             "length 512", "length 4096", "lengths 3000 to 5000", "one giant", "power law"},
     .layout_for = layout,
     .fill = fill,
     .reference = reference,

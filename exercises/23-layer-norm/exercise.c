@@ -11,7 +11,7 @@ static const double EPSILON = 1e-5;
 
 static const struct {
     float centre, spread;
-} kinds[] = {[VARIED] = {0, 64},      [NARROW] = {0, 0.003f}, [CONSTANT] = {3.3f, 0},
+} kinds[] = {[VARIED] = {48, 16},     [NARROW] = {0, 0.003f}, [CONSTANT] = {3.3f, 0},
              [NEAR_1000] = {1000, 1}, [LARGE] = {0, 1e12f},   [LARGE_CONSTANT] = {0x1p30f, 0},
              [USUAL] = {0, 1}};
 
@@ -20,14 +20,16 @@ static struct layout layout(size_t rows, size_t cols)
     return (struct layout){rows * cols, 2 * rows, rows * cols * sizeof(float), rows * cols};
 }
 
-// In the first kind, neighbouring columns differ in mean and in variance.
+// In the first kind, neighbouring columns differ in mean and in variance. The signs take turns, so
+// that no variance is small beside its mean.
 static void fill(const struct sample *sample, struct random *random)
 {
     float *const a = sample->a, *const b = sample->b;
     for (size_t i = 0; i < sample->rows * sample->cols; i++) {
         a[i] = kinds[sample->data].centre + kinds[sample->data].spread * random_signed(random);
         if (sample->data == VARIED)
-            a[i] = a[i] * (float)(1 + i % sample->cols % 5) + (float)(i % sample->cols % 3 * 16);
+            a[i] = (i / sample->cols % 2 == 0 ? a[i] : -a[i]) * (float)(1 + i % sample->cols % 5) +
+                   (float)(i % sample->cols % 3 * 16);
     }
     for (size_t row = 0; row < sample->rows; row++) {
         b[row] = 1 + random_signed(random) / 2;

@@ -53,8 +53,8 @@ static void fill(const struct sample *sample, struct random *random)
     }
 }
 
-// A segment may be left to one warp. The depth of that sum goes into its magnitude, because it
-// differs from segment to segment.
+// A segment may be left to one warp, up to the error of a long loop. The depth of that sum goes
+// into its magnitude, because it differs from segment to segment.
 static void reference(const struct sample *sample, struct expected *want)
 {
     const float *const a = sample->a;
@@ -63,7 +63,7 @@ static void reference(const struct sample *sample, struct expected *want)
         struct expected sum = {0, 0};
         for (; end < sample->cols && ids[end] == ids[first]; end++)
             add_term(&sum, a[end]);
-        const double count = (double)(end - first), depth = count / 32 + 64;
+        const double count = (double)(end - first), depth = fmin(count / 32, LONG_LOOP) + 64;
         want[ids[first]] = (struct expected){sum.value / count, sum.magnitude / count * depth};
     }
 }

@@ -31,4 +31,5 @@ extern "C" const struct step THIS_STEP = {
     .run = run,
     .block = 256,
     .accepts = FIXED_BLOCK,
+    .adds_serially = true,
 };

@@ -8,22 +8,40 @@
 #include <err.h>
 #include <math.h>
 
-enum { METRICS = 10, SERIALISED = 9 };
+// In the order of the CSV's columns, which users' scripts rely on.
+enum metric {
+    REQUESTS,
+    LANES,
+    CONFLICTS,
+    SECTORS_PER_REQUEST,
+    BARRIERS,
+    SHUFFLES,
+    ATOMICS,
+    LAUNCHES,
+    SECTORS,
+    SERIALISED,
+    BYTES_USED,
+    METRICS
+};
+
+static const enum metric in_table[] = {REQUESTS, LANES,   CONFLICTS, BYTES_USED, BARRIERS,
+                                       SHUFFLES, ATOMICS, LAUNCHES,  SERIALISED};
 
 static const struct {
-    const char *label, *column; // with no label it is only in the CSV
+    const char *label, *column;
     int decimals;
 } metrics[METRICS] = {
     {"warp requests", "requests", 0},
     {"active lanes per request", "lanes_per_request", 1},
     {"bank conflicts", "bank_conflicts", 0},
-    {"sectors per global request", "sectors_per_request", 1},
+    {NULL, "sectors_per_request", 1},
     {"barriers", "barriers", 0},
     {"shuffles", "shuffles", 0},
     {"atomics", "atomics", 0},
     {"launches", "launches", 0},
     {NULL, "sectors", 0},
     {"serialised atomics", "serialised_atomics", 0},
+    {"bytes used / bytes fetched", "used_over_fetched", 2},
 };
 
 struct tally {
@@ -46,7 +64,8 @@ static struct tally count(const struct step *step, const struct input *input, bo
                           {(double)requests, ratio(c.lanes, requests), (double)c.bank_conflicts,
                            ratio(c.sectors, c.global_requests), (double)c.barriers,
                            (double)c.shuffles, (double)c.atomics, (double)c.launches,
-                           (double)c.sectors, (double)c.serialised}};
+                           (double)c.sectors, (double)c.serialised,
+                           ratio(c.used_bytes, 32 * c.sectors)}};
 }
 
 static struct tally count_and_trace(const struct lesson *lesson, const struct input *input)
@@ -64,7 +83,7 @@ static struct tally count_and_trace(const struct lesson *lesson, const struct in
 static void print_cell(const struct tally *tally, size_t metric)
 {
     if (metrics[metric].decimals > 0)
-        printf(" %12.1f", tally->value[metric]);
+        printf(" %12.*f", metrics[metric].decimals, tally->value[metric]);
     else
         printf(" %12s", grouped((uint64_t)tally->value[metric]).s);
 }
@@ -79,9 +98,10 @@ static void print_table(const struct lesson *lesson, const struct input *input,
         printf(" %12s", lesson->rival.name);
     printf(" %12s\n", lesson->self.name);
 
-    for (size_t i = 0; i < METRICS; i++) {
+    for (size_t row = 0; row < COUNT(in_table); row++) {
+        const enum metric i = in_table[row];
         const bool none = self->value[i] == 0 && (rival == NULL || rival->value[i] == 0);
-        if (metrics[i].label == NULL || (i == SERIALISED && none))
+        if (i == SERIALISED && none)
             continue;
         printf("%-26s", metrics[i].label);
         if (rival != NULL)
