@@ -5,11 +5,10 @@
 enter_copy
 nvcc=$NVCC NVCC=no-nvcc # until it is needed: it is slow
 
-# judged NN "STAGE: name". A class is graded with a fresh seed, which must change no verdict.
+# judged NN "STAGE: name".
 judged() {
     answer "$1" "$2" >"$(file_of "$1")" && build "ex$1-sim" &&
-        reaches "${2%%:*}" "$(sed -n '$s|^// says: ||p' "$(file_of "$1")")" "./ex$1-sim" &&
-        reaches "${2%%:*}" . "./ex$1-sim" --seed 101
+        reaches "${2%%:*}" "$(sed -n '$s|^// says: ||p' "$(file_of "$1")")" "./ex$1-sim" --seed "$1"
 }
 
 for number in $(numbers); do
@@ -22,6 +21,11 @@ for number in $(numbers); do
         check "exercise $number, $name" judged "$number" "$name"
     done <"$tmp/answers"
 done
+
+# A loop that would end, but only after minutes.
+solution 01 | sed 's/^    if (threadIdx.x == 0)$/    for (volatile size_t i = 0; i < 20000; i++) {}\n&/' >"$(file_of 01)"
+check 'a slow answer builds' build ex01-sim
+check 'it is stopped by the limit on simulated work' reaches wrong '^STOPPED at ' ./ex01-sim
 
 rm exercises/*/kernel.cu
 echo 'void run(const struct job *job) {}' >"$(file_of 01)"

@@ -4,6 +4,7 @@
 
 unset EX
 arch=
+flags=build/host
 
 # enter_copy [MORE-FOLDERS] moves to the copy.
 enter_copy() {
@@ -16,7 +17,7 @@ enter_copy() {
 build() { make -s NVCC="$NVCC" ARCH="$arch" BUILD=build "$@"; }
 numbers() { printf '%s\n' exercises/[0-9][0-9]-* | cut -d/ -f2 | cut -d- -f1; }
 file_of() { echo "$(echo exercises/"$1"-*)/kernel.cu"; }
-is() { grep -qx "$1" "build/host/ex$2.flags"; }
+is() { grep -qx "$1" "$flags/ex$2.flags"; }
 solution() { cat solutions/"$1"-*/kernel.cu; }
 
 # answers NN prints "STAGE: name" for each answer in NN.answers; answer NN "STAGE: name" prints one.
@@ -46,7 +47,7 @@ best_stage() { if is floor_share "$1"; then echo slow; else echo pass; fi; }
 # By its line in `starts`.
 fails_as_declared() {
     declared=$(sed -n "s/^$1 //p" tests/exercises/starts)
-    [ -n "$declared" ] && reaches "${declared%%:*}" "${declared#*: }" "./ex$1"
+    [ -n "$declared" ] && reaches "${declared%%:*}" "${declared#*: }" "${2:-./ex$1}"
 }
 
 check_both_ends() {
