@@ -45,11 +45,9 @@ for kernel in steps/*/kernel.cu; do
     folder=${kernel%/*}
     case $folder in steps/0[01]-*) continue ;; esac
     check "$kernel passes with nothing taken out" run_mutant "$folder" "$kernel" -1
-    : >"$tmp/taken"
     for source in "$kernel" $(sed -n "s|^#include \"\([a-z_]*\.cuh\)\".*|$folder/\1|p" "$kernel"); do
         check_file "$source" "$folder"
     done
-    check "$folder has something to take out" test -s "$tmp/taken"
     $CXX -MM -MG -x c++ "$kernel" | grep -oE '[a-z_]+\.cuh' | sed "s|^|$folder |" >>"$tmp/headers"
 done
 
@@ -57,6 +55,7 @@ for header in steps/shared/*.cuh; do
     # shellcheck disable=SC2046 # a list of folders
     check_file "$header" $(awk -v name="${header##*/}" '$2 == name { print $1 }' "$tmp/headers" | uniq)
 done
+check 'there were over 100 to take out' test "$(wc -l <"$tmp/taken")" -gt 100
 
 # The ticket of this aside needs both halves of its order, and the scope of the whole device.
 rm -rf "$tmp/shared"
