@@ -45,10 +45,11 @@ for kernel in steps/*/kernel.cu; do
     folder=${kernel%/*}
     case $folder in steps/0[01]-*) continue ;; esac
     check "$kernel passes with nothing taken out" run_mutant "$folder" "$kernel" -1
-    for source in "$kernel" $(sed -n "s|^#include \"\([a-z_]*\.cuh\)\".*|$folder/\1|p" "$kernel"); do
+    $CXX -MM -MG -x c++ "$kernel" | tr ' ' '\n' | grep '\.cuh\?$' | sort -u >"$tmp/sources"
+    grep -v /shared/ "$tmp/sources" | while read -r source; do
         check_file "$source" "$folder"
     done
-    $CXX -MM -MG -x c++ "$kernel" | grep -oE '[a-z_]+\.cuh' | sed "s|^|$folder |" >>"$tmp/headers"
+    sed -n "s|.*/shared/|$folder |p" "$tmp/sources" >>"$tmp/headers"
 done
 
 for header in steps/shared/*.cuh; do

@@ -13,7 +13,9 @@ BEGIN {
 NR == FNR {
     if (/^[a-z].*(__device__|__global__)/)
         on_device = 1
-    if (on_device)
+    if (/^#(if|else|endif)/)
+        needs_nvcc = /__NVCC__/ # the simulator never compiles that branch
+    if (on_device && !needs_nvcc)
         original[FNR] = $0
     if (/^}/)
         on_device = 0
