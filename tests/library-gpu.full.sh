@@ -9,7 +9,7 @@ check 'the library and its tests build' build_for gpu
 check 'so does the test of large sizes' "$NVCC" -O2 -arch=native -Isteps/shared tests/large/main.cu "$archive" -o "$tmp/large"
 
 # The host's part takes longest, so these run side by side.
-aside() { (log=$(mktemp -p "$tmp") && "$@") & }
+aside() { log=$(mktemp -p "$tmp") && { "$@" & }; }
 for name in dot argmax top_k histogram row_dots c scan segment softmax short_softmax rms_norm layer_norm; do
     aside right "large shapes: $name*" answers 16 2000000 $name
 done

@@ -59,11 +59,11 @@ bool comparable(const struct step *x, const struct step *y)
 }
 
 // Where a step cannot have the clusters that it needs, its rival runs alone in its place.
-static void do_without_clusters(struct lesson *lesson)
+static void do_without_clusters(struct lesson *lesson, struct contender baseline)
 {
+    if (lesson->rival.step != NULL && lacks_clusters(lesson->rival.step))
+        lesson->rival = baseline;
     const struct contender self = lesson->self, rival = lesson->rival;
-    if (rival.step != NULL && lacks_clusters(rival.step))
-        lesson->rival.step = NULL;
     if (!lacks_clusters(self.step))
         return;
     if (lesson->rival.step == NULL)
@@ -74,7 +74,8 @@ static void do_without_clusters(struct lesson *lesson)
     lesson->rival.step = NULL;
 }
 
-enum status run_lesson(struct contender self, struct contender rival, int argc, char **argv)
+enum status run_lesson(struct contender self, struct contender rival, struct contender baseline,
+                       int argc, char **argv)
 {
     if (rival.step != NULL && !comparable(self.step, rival.step))
         rival.step = NULL;
@@ -82,7 +83,7 @@ enum status run_lesson(struct contender self, struct contender rival, int argc, 
     struct lesson lesson = {self, rival, options, options.csv ? stderr : stdout};
     setvbuf(stdout, NULL, _IOLBF, 0);
     device_open(&options);
-    do_without_clusters(&lesson);
+    do_without_clusters(&lesson, baseline);
     const struct step *const step = lesson.self.step;
     const struct plan plan = plan_checks(step, &options);
 

@@ -24,8 +24,10 @@ struct lesson {
 // Whether two steps solve the same problem, so that it makes sense to compare them.
 bool comparable(const struct step *x, const struct step *y);
 
-// Checks `self`, measures it beside `rival`, and reports.
-enum status run_lesson(struct contender self, struct contender rival, int argc, char **argv);
+// Checks `self`, measures it beside `rival`, and reports. `baseline` stands in for a rival that
+// cannot run on this GPU.
+enum status run_lesson(struct contender self, struct contender rival, struct contender baseline,
+                       int argc, char **argv);
 
 // Times on a GPU (gpu/measure.c), counts in the simulator (sim/measure.c).
 // Returns whether the step was right in the measured runs too.

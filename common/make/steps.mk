@@ -27,9 +27,10 @@ baseline = $(patsubst %/kernel-baseline.cu,%/baseline.cu,$(1:.cu=-baseline.cu))
 previous = $(wildcard steps/$(shell printf %02d $$((1$(call number,$(1)) - 101)))-*/kernel.cu)
 rival    = $(firstword $(filter $(filter-out $(1),$(STEP_SOURCES)),\
                $(call on_ladder,rival,$(1)) $(call baseline,$(1)) $(dir $(1))kernel.cu $(call previous,$(1))))
+fallback = $(if $(call on_ladder,rival,$(1)),$(filter $(dir $(1))baseline.cu,$(STEP_SOURCES)))
 label    = $(if $(filter %baseline.cu,$(1)),baseline,$(patsubst step$(call number,$(1))-%,%,$(call program,$(1))))
 
-# $(call program_rules,NAME,SOURCE,RIVAL_SOURCE)
+# $(call program_rules,NAME,SOURCE,RIVAL_SOURCE,BASELINE_SOURCE)
 define program_rules
 $(ON_GPU)/$(1).o: $(2) $(ON_GPU)/flags
 	@$$(GPU_COMPILE) $$(DEPEND) -DTHIS_STEP=$(call record,$(2)) -c $$< -o $$@
@@ -37,14 +38,14 @@ $(ON_SIM)/$(1).o: $(2) $(SIM_TOOLS)
 	@mkdir -p $$(@D)
 	@$$(call sim_compile,-Icommon -DTHIS_STEP=$(call record,$(2)))
 $(HOST)/$(1).rival: FORCE
-	$$(call remember,$(3))
+	$$(call remember,$(3) $(4))
 $(HOST)/$(1)-main.o: common/harness/main.c $(HOST)/flags $(HOST)/$(1).rival common/make/steps.mk
 	@$$(HOST_COMPILE) $$(DEPEND) -c $$< -o $$@ \
-	    -DTHIS_STEP=$(call record,$(2)) -DTHIS_NAME='"$(call label,$(2))"' \
+	    -DTHIS_STEP=$(call record,$(2)) -DTHIS_NAME='"$(call label,$(2))"' $(if $(4),-DBASELINE=$(call record,$(4))) \
 	    $(if $(3),-DRIVAL=$(call record,$(3)) -DRIVAL_NAME='"$(call label,$(3))"')
-$(ON_GPU)/$(1): $(foreach cu,$(2) $(3),$(ON_GPU)/$(call program,$(cu)).o) $(HOST)/$(1)-main.o $(GPU_HARNESS)
+$(ON_GPU)/$(1): $(foreach cu,$(sort $(2) $(3) $(4)),$(ON_GPU)/$(call program,$(cu)).o) $(HOST)/$(1)-main.o $(GPU_HARNESS)
 	@$$(GPU_LINK)
-$(ON_SIM)/$(1): $(foreach cu,$(2) $(3),$(ON_SIM)/$(call program,$(cu)).o) $(HOST)/$(1)-main.o $(SIM_HARNESS)
+$(ON_SIM)/$(1): $(foreach cu,$(sort $(2) $(3) $(4)),$(ON_SIM)/$(call program,$(cu)).o) $(HOST)/$(1)-main.o $(SIM_HARNESS)
 	@$$(SIM_LINK)
 $(1:step%=diff%): FORCE
 	@$$(call show_diff,$(or $(call on_ladder,diff,$(2)),$(3)),$(2))
@@ -56,7 +57,7 @@ show_diff = $(if $(1),$(call lesson_in,$(1)) | { $(call lesson_in,$(2)) | \
     diff -u --color=auto -L $(1) -L $(2) /dev/fd/3 -; } 3<&0 || test $$? = 1,cat $(2))
 
 $(foreach cu,$(STEP_SOURCES),\
-    $(eval $(call program_rules,$(call program,$(cu)),$(cu),$(call rival,$(cu)))))
+    $(eval $(call program_rules,$(call program,$(cu)),$(cu),$(call rival,$(cu)),$(call fallback,$(cu)))))
 
 PROGRAMS := $(foreach cu,$(STEP_SOURCES),$(call program,$(cu)))
 WHOLE_SOURCES  := $(wildcard steps/00-*/*.cu)

@@ -85,7 +85,7 @@ int main(int argc, char **argv)
     forbid_early_exit(stdout);
 
     optind = 1; // run_lesson reads the options again
-    if (run_lesson(self, nobody, argc, argv) != ALL_RIGHT)
+    if (run_lesson(self, nobody, nobody, argc, argv) != ALL_RIGHT)
         conclude(WRONG, FOUND_WRONG);
     if (exercise.floor_share > 0 && (options.one_shape || options.check_only))
         conclude(SLOW, ALL_RIGHT);
