@@ -57,13 +57,15 @@ static bool is_right(const struct search *s)
     return outcome.verdict.right;
 }
 
-// Whether the answer stays the same, whatever the element is.
-static bool is_ignored(const struct search *s, size_t element)
+// Whether the answer stays the same, whatever the elements from `first` up to `end` are.
+static bool is_ignored(const struct search *s, size_t first, size_t end, int byte)
 {
+    keep(s, 0, first + 1, byte);
     const struct outcome real = call(s);
     bool same = !real.verdict.faulted;
     for (size_t i = 0; i < sizeof EXTREME / sizeof *EXTREME && same; i++) {
-        fill(s, element, EXTREME[i]);
+        for (size_t element = first; element < end; element++)
+            fill(s, element, EXTREME[i]);
         const struct outcome changed = call(s);
         same = memcmp(changed.out, real.out, s->input.layout.out_bytes) == 0;
         outcome_free(&changed);
@@ -115,7 +117,18 @@ static double times_counted(const struct search *s, size_t element)
     return times;
 }
 
-static struct text describe(const struct search *s, size_t element)
+// The last of the ignored elements that follow `first` in its row.
+static size_t last_ignored(const struct search *s, size_t first, int byte)
+{
+    size_t last = first, beyond = (first / s->input.trial.cols + 1) * s->input.trial.cols;
+    while (beyond - last > 1) {
+        const size_t middle = last == first ? first + 1 : last + (beyond - last) / 2;
+        *(is_ignored(s, first, middle + 1, byte) ? &last : &beyond) = middle;
+    }
+    return last;
+}
+
+static struct text describe(const struct search *s, size_t element, int byte)
 {
     const size_t cols = s->input.trial.cols;
     struct text text = {""};
@@ -126,9 +139,16 @@ static struct text describe(const struct search *s, size_t element)
     else
         snprintf(name, sizeof name, "element %zu", element);
 
-    const bool ignored = is_ignored(s, element), sum = is_sum(s, element);
+    const bool ignored = is_ignored(s, element, element + 1, byte), sum = is_sum(s, element);
     const double times = sum && !ignored ? times_counted(s, element) : 1;
-    if (ignored)
+    const size_t last = ignored && cols > 0 ? last_ignored(s, element, byte) : element;
+    if (last > element && s->input.problem->matrix)
+        snprintf(text.s, sizeof text.s, "columns %zu to %zu of row %zu are missing from the %s",
+                 element % cols, last % cols, element / cols, sum ? "sum" : "result");
+    else if (last > element)
+        snprintf(text.s, sizeof text.s, "elements %zu to %zu are missing from the %s", element,
+                 last, sum ? "sum" : "result");
+    else if (ignored)
         snprintf(text.s, sizeof text.s, "%s is missing from the %s", name, sum ? "sum" : "result");
     else if (times == 2)
         snprintf(text.s, sizeof text.s, "%s is counted twice", name);
@@ -148,8 +168,7 @@ static struct text search_among(const struct search *s, int byte)
         keep(s, 0, middle, byte);
         *(is_right(s) ? &right : &wrong) = middle;
     }
-    keep(s, 0, wrong, byte);
-    return describe(s, right);
+    return describe(s, right, byte);
 }
 
 struct text find_culprit(const struct step *step, const struct trial *trial, unsigned data,

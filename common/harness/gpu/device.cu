@@ -105,8 +105,9 @@ void device_open(const struct options *options)
 
 size_t device_free_bytes(void)
 {
-    size_t free_bytes = 0, total = 0;
-    MUST(cudaMemGetInfo(&free_bytes, &total));
+    size_t free_bytes = SIZE_MAX, total = 0;
+    if (device.sms > 0) // `make check` plans in a process that forks, and so must not start CUDA
+        MUST(cudaMemGetInfo(&free_bytes, &total));
     return free_bytes;
 }
 

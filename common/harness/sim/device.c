@@ -82,6 +82,11 @@ void count_limits_as_faults(void)
     settings.stop_at_limit = false;
 }
 
+void forgive_warnings(void)
+{
+    settings.strict = false;
+}
+
 void reverse_warps_too(void)
 {
     settings.reverse_warps = true;

@@ -15,6 +15,9 @@ void count_limits_as_faults(void);
 // For an exercise too: see `marking` and `absent_byte` in sim.h.
 void mark_with(uint8_t absent_byte);
 
+// For a user's own kernel: what `make sim` only warns of is no fault.
+void forgive_warnings(void);
+
 // For an exercise whose answer must keep an order: see `reverse_warps` in sim.h.
 void reverse_warps_too(void);
 

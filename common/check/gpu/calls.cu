@@ -1,0 +1,38 @@
+// The calls of CUDA that `make check` needs on a GPU.
+#include "calls.h"
+
+#include "harness/gpu/must.cuh"
+
+#include <stddef.h>
+
+bool allocates, synchronises;
+
+extern "C" void *memory_for_both(void)
+{
+    static void *shape;
+    if (shape == NULL)
+        MUST(cudaMallocManaged(&shape, 32));
+    return shape;
+}
+
+void wait_for_gpu(void)
+{
+    cudaDeviceSynchronize();
+}
+
+// common/check/run sends the user's calls of these through here.
+#define NOTED(note, function, parameters, arguments)                                               \
+    extern "C" cudaError_t check_##function parameters                                             \
+    {                                                                                              \
+        note;                                                                                      \
+        return function arguments;                                                                 \
+    }
+NOTED(allocates = true, cudaMalloc, (void **memory, size_t bytes), (memory, bytes))
+NOTED(allocates = true, cudaMallocManaged, (void **memory, size_t bytes, unsigned flags),
+      (memory, bytes, flags))
+NOTED(allocates = true, cudaMallocAsync, (void **memory, size_t bytes, cudaStream_t stream),
+      (memory, bytes, stream))
+NOTED(synchronises = true, cudaDeviceSynchronize, (void), ())
+NOTED(synchronises = true, cudaStreamSynchronize, (cudaStream_t stream), (stream))
+NOTED(synchronises |= kind != cudaMemcpyDeviceToDevice, cudaMemcpy,
+      (void *to, const void *from, size_t bytes, cudaMemcpyKind kind), (to, from, bytes, kind))

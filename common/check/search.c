@@ -1,0 +1,343 @@
+// The calls that decide the verdict, within a budget of time.
+#include "search.h"
+
+#include "backend.h"
+#include "harness/calls.h"
+#include "posed.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct limits limits;
+struct findings found;
+
+// In seconds: for the small sizes, for all sizes, and for one call. The simulator takes a loop for
+// endless only after more than that, so a call that is merely slow is never called wrong.
+static const double SMALL_BUDGET = 3.5, BUDGET = 7, ONE_CALL = 2.8, GLANCE = 0.02, PATIENT = 12;
+
+static const double RESTART = 0.5; // of CUDA, after a failure on a GPU
+
+static double spent;
+
+static size_t least(size_t x, size_t y)
+{
+    return x < y ? x : y;
+}
+
+static size_t elements(const struct attempt *a)
+{
+    return a->rows * a->cols;
+}
+
+// The nearest shape within the limits.
+static struct attempt fitted(size_t rows, size_t cols)
+{
+    const size_t m = limits.multiple;
+    if (limits.has_one_shape)
+        return (struct attempt){limits.one_rows, limits.one_cols, .most_seconds = PATIENT};
+    cols = least((cols + m - 1) / m, least(limits.cols, limits.n) / m) * m;
+    rows = posed_problem.matrix ? least(least(rows, limits.rows), limits.n / (cols > 0 ? cols : 1))
+                                : 1;
+    return (struct attempt){rows, cols, .most_seconds = ONE_CALL};
+}
+
+static void note_hard(const char *name, struct attempt attempt, struct result result)
+{
+    for (size_t i = 0; i < found.hard_count; i++)
+        if (strcmp(found.hard[i].name, name) == 0)
+            return;
+    found.hard[found.hard_count++] = (struct finding){name, attempt, result};
+}
+
+// A failure counts only if it also comes in a process that has made no earlier call.
+static struct result try(struct attempt attempt)
+{
+    const bool is_first = !has_worker();
+    struct result result = in_worker(make_attempt, attempt);
+    spent += result.seconds + (result.outcome != PASSED && !is_simulated ? RESTART : 0);
+    if (result.outcome == FAILED && !is_first) {
+        const struct result later = result;
+        result = in_worker(make_attempt, attempt);
+        spent += result.seconds;
+        if (result.outcome == PASSED)
+            note_hard("a second call", attempt, later);
+    }
+    if (result.outcome == PASSED && result.overwrites_input)
+        note_hard("a second call", attempt, (struct result){.why = "it overwrites its input"});
+    return result;
+}
+
+static unsigned kind_named(const char *name)
+{
+    return data_of(&posed_problem, &(struct trial){.data = name});
+}
+
+static bool passes(const struct reading *reading, const char *kind)
+{
+    end_worker();
+    pose(reading);
+    struct attempt probe = fitted(4, reading->takes[ROWS] ? 256 : 1024);
+    probe.data = kind_named(kind);
+    const struct result result = in_worker(make_attempt, probe);
+    spent += result.seconds;
+    return result.outcome == PASSED;
+}
+
+void choose_reading(const struct readings *readings)
+{
+    static const double usual_eps[] = {1e-5,        1e-6, 1e-8,  1e-12, 1e-7,
+                                       FLT_EPSILON, 1e-9, 1e-10, 1e-4,  1e-3};
+    const bool has_one_shape = limits.has_one_shape;
+    limits.has_one_shape = false;
+    struct reading best = readings->list[0];
+    const bool guesses_eps = best.task->b == WEIGHTS && best.eps < 0;
+    for (size_t i = 0; i < readings->count && spent < 2; i++) {
+        struct reading r = readings->list[i];
+        r.eps = guesses_eps ? usual_eps[0] : r.eps;
+        if (i == 0)
+            best = r;
+        if (passes(&r, NULL)) {
+            best = r;
+            break;
+        }
+    }
+    struct reading r = best;
+    bool is_close = false;
+    for (size_t i = 0; guesses_eps && !r.takes[EPS] && i < COUNT(usual_eps); i++) {
+        r.eps = usual_eps[i];
+        if (!passes(&r, "values so small that eps counts"))
+            continue;
+        const bool is_it = passes(&r, "tiny values");
+        best = is_it || !is_close ? r : best;
+        is_close = true;
+        if (is_it)
+            break;
+    }
+    end_worker();
+    pose(&best);
+    limits.has_one_shape = has_one_shape;
+    spent = 0;
+}
+
+// The time that a call should take if that grows as this power of its size, by the nearest call.
+static double predicted(const struct attempt *a, double power)
+{
+    double nearest = INFINITY, fixed = INFINITY, seconds = 0, growth = 1;
+    for (const struct finding *f = found.ordinary; f < found.ordinary + found.count; f++) {
+        const double rows = (double)a->rows / (double)f->attempt.rows;
+        const double size = (double)elements(a) / (double)elements(&f->attempt);
+        const double distance = fabs(log(rows)) + fabs(log(size));
+        if (f->result.outcome == FAILED)
+            continue;
+        fixed = fmin(fixed, f->result.seconds);
+        if (distance < nearest)
+            nearest = distance, seconds = f->result.seconds, growth = fmax(rows, size);
+    }
+    fixed = power > 1 || isinf(fixed) ? 0 : fixed;
+    return fixed + (seconds - fixed) * pow(growth, power);
+}
+
+// A call for which there is no time gets only a glance: enough for a launch that must fail. One
+// that is stopped far later than its size explains is made again, to see whether it ends at all.
+static struct result try_ordinary(struct attempt a, double allowance)
+{
+    for (const struct finding *f = found.ordinary; f < found.ordinary + found.count; f++)
+        if (f->attempt.rows == a.rows && f->attempt.cols == a.cols &&
+            (f->attempt.data == a.data || f->result.outcome != PASSED))
+            return f->result;
+    const bool has_time =
+        predicted(&a, 1) <= fmin(allowance, ONE_CALL) || a.most_seconds == PATIENT;
+    if (found.count == MOST_FINDINGS || (!has_time && !is_simulated))
+        return (struct result){STOPPED, .seconds = 0};
+    if (!has_time)
+        a.most_seconds = GLANCE;
+    struct result result = try(a);
+    if (result.outcome == STOPPED && has_time && 4 * predicted(&a, 2) < ONE_CALL &&
+        a.most_seconds < PATIENT)
+        a.most_seconds = PATIENT, result = try(a);
+    if (result.outcome == STOPPED && a.most_seconds == PATIENT && !limits.has_one_shape)
+        result = (struct result){FAILED, PATIENT, .why = "it does not end"};
+    if (result.outcome != STOPPED || has_time)
+        found.ordinary[found.count++] = (struct finding){NULL, a, result};
+    return result;
+}
+
+static const struct finding *extreme(bool failed)
+{
+    const struct finding *best = NULL;
+    for (const struct finding *f = found.ordinary; f < found.ordinary + found.count; f++)
+        if (f->result.outcome == (failed ? FAILED : PASSED) &&
+            (best == NULL || (failed ? elements(&f->attempt) < elements(&best->attempt)
+                                     : elements(&f->attempt) > elements(&best->attempt))))
+            best = f;
+    return best;
+}
+
+const struct finding *smallest_failure(void)
+{
+    return extreme(true);
+}
+
+const struct finding *largest_pass(void)
+{
+    return extreme(false);
+}
+
+static void try_hard(const char *name, struct attempt a)
+{
+    a.most_seconds = is_simulated ? fmin(0.2 + 8 * predicted(&a, 1), ONE_CALL) : ONE_CALL;
+    struct result result = try(a);
+    if (result.outcome == STOPPED)
+        result = (struct result){FAILED, .why = "it does not end"};
+    if (result.outcome == FAILED)
+        note_hard(name, a, result);
+}
+
+// Every kind of data and every hard case, at one shape.
+static void try_everything(struct attempt a)
+{
+    const unsigned kinds = data_count(&posed_problem);
+    for (a.data = 0; a.data < kinds; a.data++)
+        if (!posed.task->kinds[a.data].is_hard && try_ordinary(a, ONE_CALL).outcome != PASSED)
+            return;
+    for (a.data = 0; a.data < kinds; a.data++)
+        if (posed.task->kinds[a.data].is_hard)
+            try_hard(posed_problem.data[a.data], a);
+    try_hard("misaligned pointers",
+             (struct attempt){a.rows, a.cols, kinds - 1, .misaligned = true});
+    try_hard("an output that starts as garbage",
+             (struct attempt){a.rows, a.cols, kinds - 1, .garbage = true});
+}
+
+// Between the smallest size that failed and the largest below it that passed, or 0.
+static void narrow(size_t *side, struct attempt *a, size_t step)
+{
+    size_t good = 0, bad = *side / step;
+    for (const struct finding *f = found.ordinary; f < found.ordinary + found.count; f++) {
+        const size_t size = (side == &a->cols ? f->attempt.cols : f->attempt.rows) / step;
+        if (f->result.outcome == PASSED && f->attempt.data == a->data && size < bad &&
+            size > good && side == &a->cols)
+            good = size;
+    }
+    for (bool is_first = true; bad - good > 1 && spent < BUDGET + 3; is_first = false) {
+        const size_t middle = is_first ? good + 1 : (good + bad) / 2;
+        *side = middle * step;
+        *(try_ordinary(*a, ONE_CALL).outcome != FAILED ? &good : &bad) = middle;
+    }
+    *side = bad * step;
+}
+
+// How far the planner has got with the small calls. It goes through them once to count them.
+struct progress {
+    size_t done, count;
+};
+
+// The hard cases come apart from the plan. Small calls are left out evenly if time is short. Only
+// a grid that fits the GPU runs backwards: like CUB, a kernel may wait for earlier blocks.
+static struct effort make_planned(const struct planned *call, void *context)
+{
+    struct progress *const p = context;
+    struct attempt a = fitted(call->trial.rows, call->trial.cols);
+    a.data = data_of(&posed_problem, &call->trial);
+    a.reverse = call->reverse && elements(&a) <= 4096;
+    if (elements(&a) == 0 || posed.task->kinds[a.data].is_hard || call->again)
+        return (struct effort){.is_last = false};
+    p->done++;
+    const double until = call->large ? BUDGET : SMALL_BUDGET * (double)p->done / (double)p->count;
+    if (p->count == 0 || (spent > until && !call->large) ||
+        (found.is_slow && elements(&a) > 1 << 16))
+        return (struct effort){.is_last = false};
+    const struct result r = try_ordinary(a, call->large ? BUDGET - spent : 1);
+    found.is_slow |= r.blocks == 1 && a.data == 0 && posed.task->axis != FIRST_AXIS &&
+                     (posed_problem.matrix ? a.rows > 1024 : a.cols > 1 << 17);
+    return (struct effort){.is_last = call->large && (r.outcome == FAILED || spent > BUDGET + 1),
+                           .blocks = r.outcome == PASSED ? r.blocks : 0,
+                           .block_size = r.block_size,
+                           .work = (uint64_t)(r.seconds * WORK_PER_SECOND)};
+}
+
+// An exercise is given its block size. These lengths lie around those that people choose.
+static void make_planned_calls(bool large)
+{
+    static const size_t lengths[] = {2,    3,    4,    8,    16,   31,   32,   64,
+                                     65,   128,  129,  255,  256,  513,  768,  1003,
+                                     1024, 1028, 2048, 2049, 4096, 4099, 8193, 13001};
+    struct trial more[COUNT(lengths)];
+    for (size_t i = 0; i < COUNT(more); i++)
+        more[i] = (struct trial){posed_problem.matrix ? 2 : 1, lengths[i], .block = 0};
+    struct problem problem = posed_problem;
+    problem.checked = (struct trials)TRIALS(more);
+    const struct step step = {.problem = &problem, .block = 256, .accepts = FIXED_BLOCK};
+    struct progress p = {0, large};
+    if (large)
+        make_large_calls(&step, (struct caller){make_planned, &p},
+                         (uint64_t)(ONE_CALL * WORK_PER_SECOND));
+    for (int pass = 0; pass < 2 && !large; pass++) {
+        p = (struct progress){0, p.done};
+        make_small_calls(&step, &(struct options){.program = ""},
+                         (struct caller){make_planned, &p});
+    }
+}
+
+// A shape is measured only once it has been right, and in good time.
+static void choose_shown(void)
+{
+    static const size_t timed[2][MOST_SHOWN][2] = {{{1, 1 << 14}, {1, 1 << 20}, {1, 1 << 24}},
+                                                   {{16, 4096}, {8192, 1024}, {4096, 4096}}};
+    const bool matrix = posed_problem.matrix;
+    struct attempt *shown = exchange->shown;
+    for (size_t i = 0; i < (is_simulated ? 1 : MOST_SHOWN) && smallest_failure() == NULL; i++) {
+        const struct attempt a = !is_simulated ? fitted(timed[matrix][i][0], timed[matrix][i][1])
+                                 : posed.task->axis == FIRST_AXIS
+                                     ? fitted(256, 256)
+                                     : fitted(8, matrix ? 4096 : 1 << 16);
+        const struct result r = try_ordinary(a, 1.5);
+        if (r.outcome != PASSED || (!is_simulated && r.seconds > 0.2))
+            found.is_slow = true;
+        else if (shown == exchange->shown || elements(&a) != elements(shown - 1))
+            *shown++ = a;
+    }
+    if (shown == exchange->shown && largest_pass() != NULL)
+        *shown = largest_pass()->attempt;
+}
+
+// Finds the smallest size that fails. Then tries the next odd multiple of each power of two, so
+// that no MULTIPLE_OF is suggested only for want of a call.
+static void close_in(struct attempt a)
+{
+    narrow(&a.rows, &a, 1);
+    narrow(&a.cols, &a, limits.multiple);
+    for (size_t m = 2 * limits.multiple; m <= 1024 && spent < BUDGET; m *= 2) {
+        struct attempt next = fitted(a.rows, ((a.cols / m + 1) | 1) * m);
+        next.data = a.data;
+        try_ordinary(next, 0.3);
+    }
+}
+
+void search(void)
+{
+    const bool can_be_empty =
+        posed.task->b != LABELS && !(posed.task->base == &top_k_problem && posed.takes[K]);
+    if (!limits.has_one_shape)
+        make_planned_calls(false);
+    const struct attempt usual[] = {fitted(5, posed_problem.matrix ? 320 : 2504), fitted(3, 33)};
+    for (size_t i = 0; i < COUNT(usual) && smallest_failure() == NULL; i++)
+        if (usual[i].cols > 0 && (i == 0 || (spent < SMALL_BUDGET && !limits.has_one_shape)))
+            try_everything(usual[i]);
+    if (smallest_failure() == NULL && can_be_empty && fitted(3, 0).cols == 0)
+        try_hard("n = 0", fitted(3, 0));
+    if (limits.has_one_shape) {
+        exchange->shown[0] = largest_pass() != NULL ? usual[0] : exchange->shown[0];
+        return;
+    }
+    if (smallest_failure() == NULL)
+        choose_shown();
+    if (smallest_failure() == NULL)
+        make_planned_calls(true);
+    if (smallest_failure() == NULL && !is_simulated) // the planner sees no grid there to go by
+        try_ordinary(fitted(1025, posed_problem.matrix ? 1027 : 5000011), ONE_CALL);
+    if (smallest_failure() != NULL && smallest_failure()->result.seconds < 2)
+        close_in(smallest_failure()->attempt);
+}

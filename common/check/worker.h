@@ -1,0 +1,49 @@
+// The user's code runs in a child process, so that a crash ends only one attempt.
+#ifndef WORKER_H
+#define WORKER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+#define WORK_PER_SECOND 1e8
+
+// One call. Time in the simulator is counted work, so it is the same on every machine.
+struct attempt {
+    size_t rows, cols;
+    unsigned data;
+    bool reverse, misaligned, garbage;
+    bool explains; // print the faults, and look for the cause
+    double most_seconds;
+};
+
+struct result {
+    enum { PASSED, FAILED, STOPPED } outcome;
+    double seconds;
+    size_t blocks, block_size; // of its largest launch; 0 if not known
+    bool overwrites_input;     // this alone is no failure
+    char why[320], cause[160];
+};
+
+enum { MOST_SHOWN = 3 };
+
+// Both processes see this.
+extern struct exchange {
+    struct attempt attempt;
+    struct result result;
+    struct attempt shown[MOST_SHOWN + 1]; // ends in one with no rows
+    bool needs_zeros;                     // in its output
+} * exchange;
+
+// The worker's way to the user. Its standard output, which the user's code may print to, is lost.
+extern FILE *report;
+
+// Runs a task in the worker, and starts one if there is none. A failure ends it.
+struct result in_worker(void (*task)(void), struct attempt attempt);
+void end_worker(void);
+bool has_worker(void);
+
+// The task that makes exchange->attempt.
+void make_attempt(void);
+
+#endif

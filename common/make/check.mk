@@ -1,0 +1,33 @@
+# `make check`: the user's own kernel, checked and measured. See docs/check.md.
+
+check_objects = $(patsubst %.c,$(HOST)/%.o,$(filter-out %/ours.c,$(wildcard common/check/*.c)) \
+    common/check/$(1)/backend.c common/exercise/problems.c)
+SIM_CHECKER := $(call check_objects,sim) $(ON_SIM)/check-ours.o $(SIM_HARNESS)
+GPU_CHECKER := $(call check_objects,gpu) $(ON_GPU)/check-ours.o $(ON_GPU)/common/check/gpu/calls.o \
+    $(GPU_HARNESS)
+
+# Only one problem's functions are built and linked, so the others must be free to stay undefined.
+weaken = objcopy -w -W 'reduce_*' $@
+$(ON_SIM)/check-ours.o: common/check/ours.c $(HOST)/flags
+	@mkdir -p $(@D) && $(HOST_COMPILE) -isystem common/sim/include $(DEPEND) -c $< -o $@ && $(weaken)
+$(ON_GPU)/check-ours.o: common/check/ours.c $(ON_GPU)/flags
+	@$(GPU_COMPILE) $(DEPEND) -c $< -o $@ && $(weaken)
+$(HOST)/common/check/sim/backend.o: common/check/sim/backend.c $(HOST)/flags
+	@mkdir -p $(@D) && $(HOST_COMPILE) -isystem common/sim/include $(DEPEND) -c $< -o $@
+
+# The checker with no function of the user's. It lists the problems and their names.
+$(ON_SIM)/check: $(SIM_CHECKER)
+	@$(SIM_LINK)
+
+# These are the user's own text: they reach the shell as typed, through the environment.
+CHECK_VARIABLES := FILE MORE_FILES PROBLEM FUNCTION CALL TYPE CSV STRICT N ROWS COLS K BINS EPS \
+    MAX_N MAX_ROWS MAX_COLS MULTIPLE_OF
+unexport CALL FUNCTION PROBLEM CSV
+$(foreach name,$(CHECK_VARIABLES) CPPFLAGS,$(eval check: export CHECK_$(name) := $$(value $(name))))
+
+.PHONY: check
+check: $(ON_SIM)/check $(SIM_TOOLS) $(if $(and $(ARCH),$(value FILE)),$(GPU_CHECKER)) ## check and time your own kernel: make check FILE=my.cu PROBLEM=softmax
+	@BUILD='$(BUILD)' CC='$(CC)' CXX='$(CXX)' ARCH='$(ARCH)' MAKE='$(MAKE_COMMAND)' \
+	    SETTINGS='$(foreach name,BUILD NVCC ARCH CCCL WERROR,$(if $($(name)),$(name)=$($(name))))' \
+	    GPU_COMPILE='$(NVCC) -std=c++17 -O3 -lineinfo $(GENCODE)' CUBLAS_FLAGS='$(if $(ARCH),$(CUBLAS_FLAGS))' \
+	    SIM_CHECKER='$(SIM_CHECKER)' GPU_CHECKER='$(GPU_CHECKER)' common/check/run $(CPPFLAGS)
