@@ -1,22 +1,10 @@
 #!/bin/sh
 # examples/pytorch, as far as it needs no PyTorch and no nvcc. The rest is in pytorch.full.sh.
 . tests/lib.sh
-. tests/examples/backward.sh
-
-check "RMSNorm's backward pass builds for the simulator" build_backward
-for shape in '0 8 0' '3 0 0' '1 1 0' '70 40 0' '5 264 0' '5 264 3' '130 33 0' '2 4104 0' '1100 8 0'; do
-    # shellcheck disable=SC2086 # a list of words
-    expect "its gradients, with rows, columns and offset $shape" 0 '^0 wrong$' backward $shape
-done
 
 expect 'with no nvcc, make torch says so' 2 '^No nvcc found' make -s torch BUILD="$tmp" NVCC=none
 expect 'with no GPU' 2 '^No GPU found' make -s torch BUILD="$tmp" NVCC=true ARCH=
 expect 'with no Python' 2 '^No no-python found' env PYTHON=no-python examples/pytorch/ready
-
-# The harness and bench.py each write the header, in two pieces.
-header() { grep -oE '"(name,rows|offset_a),[a-z_,]*' "$1" | tr -d '"\n'; }
-expect "bench.py writes the harness's columns" 0 "^$(header common/harness/gpu/csv.c)\$" \
-    header examples/pytorch/bench.py
 
 have python3 || { skip 'the cases of make torch' 'no python3' && exit; }
 # cases ARGUMENT...: what bench.py would time, given those after its folder and commit.
@@ -25,8 +13,9 @@ cases() {
         'import cases; print(*cases.read_options()[2], sep="\n")' folder '' "$@"
 }
 files() { cases "$@" | cut -d ' ' -f 1 | uniq | xargs; }
-expect 'PROBLEMS picks a problem and its random shapes' 0 '^softmax softmax-random$' files softmax
-expect 'training and the host go with RMSNorm' 0 '^torch-training rms-norm rms-norm-random torch-host$' \
+expect 'PROBLEMS picks a problem, with its random shapes and those of models' 0 \
+    '^softmax softmax-random softmax-models softmax-models-fp16 softmax-models-float$' files softmax
+expect 'training and the host go with RMSNorm' 0 '^torch-training rms-norm .* torch-host$' \
     files --seed=7 rms-norm
 expect 'an unknown problem is refused' 2 'PROBLEMS may name softmax rms-norm long-softmax' cases dot
 expect 'so is a seed that is no whole number' 2 "^SHAPE_SEED is '-1'" cases --seed=-1
@@ -36,8 +25,3 @@ expect "a problem's shapes do not depend on the others" 1 '^0$' grep -cvxFf "$tm
 new_with_seed() { grep -vxFf "$tmp/all" "$tmp/seeded" | cut -d ' ' -f 1 | uniq -c | xargs; }
 expect 'another seed changes the random shapes, and no others' 0 \
     '^12 softmax-random 12 rms-norm-random 12 long-softmax-random$' new_with_seed
-
-shapes() { grep -oE "$1" "$2" | tr -cs '0-9' ' '; }
-expect "the chosen shapes are make bench's" 0 \
-    "^$(shapes 'rows = [0-9]+, .cols = [0-9]+' common/problems/bf16_rows.c)\$" \
-    shapes '^rms-norm  .*' "$tmp/all"

@@ -12,5 +12,5 @@ test-full: test ## the same, and then the slow ones
 sanitize: $(addprefix $(ON_GPU)/,$(filter-out step01,$(STEPS_ALL))) ## run steps 02 on under compute-sanitizer
 	@tests/sanitize $^
 
-lint: ## run clang-format, clang-tidy, shellcheck and ruff
+lint: ## run clang-format, clang-tidy, shellcheck, ruff and mypy
 	@NVCC='$(NVCC)' tests/lint

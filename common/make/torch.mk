@@ -1,22 +1,26 @@
-# Steps 19 to 21 as PyTorch operators. See examples/pytorch/README.md. Nothing else needs Python.
+# Steps 19 to 22 as PyTorch operators. See examples/pytorch/README.md. Nothing else needs Python.
 
 PYTHON := python3
 
-TORCH_LIBRARIES := $(ON_GPU)/libreductions.so $(ON_GPU)/libstopwatch.so
+TORCH_MODULE := $(ON_GPU)/torch/_reductions.abi3.so
 
-$(ON_GPU)/examples/pytorch/%.o: private GPU_COMPILE += -Xcompiler -fPIC
-$(ON_GPU)/libreductions.so: $(addprefix $(ON_GPU)/examples/pytorch/,kernels.o fused_backward.o)
-$(ON_GPU)/libstopwatch.so: $(ON_GPU)/examples/pytorch/stopwatch.o
-$(TORCH_LIBRARIES):
-	@$(GPU_LINK) -shared
-
-torch torch-check: export REDUCTIONS_LIBRARY := $(ON_GPU)/libreductions.so
 torch torch-check: export PYTHON := $(PYTHON)
 torch: export DATA_SET := $(value DATA)
 
+# A module fits only the PyTorch that it was built with.
+$(ON_GPU)/torch/version: $(ON_GPU)/flags FORCE
+	@mkdir -p $(@D)
+	@version=$$(examples/pytorch/ready) && { echo "$$version" | cmp -s - $@ || echo "$$version" >$@; }
+
+$(TORCH_MODULE): $(ON_GPU)/torch/version $(ON_GPU)/flags $(wildcard steps/shared/* \
+    $(addprefix steps/,$(addsuffix -*/*.cu*,19 20 21 22)) \
+    $(addprefix examples/pytorch/,*.cpp *.cu *.h setup.py))
+	@echo 'Compiling the operators. This takes a minute or two.'
+	@examples/pytorch/compile $@ '$(NVCC)' '$(ARCH)'
+
 .PHONY: torch torch-check
-torch-check: $(TORCH_LIBRARIES) ## build steps 19 to 21 as PyTorch operators, and check them
-	@examples/pytorch/ready
+torch-check: $(TORCH_MODULE) ## build steps 19 to 22 as PyTorch operators, and check them
+	@common/make/made deliver examples/pytorch $<
 	@"$$PYTHON" examples/pytorch/check.py
 
 torch: torch-check ## the same, and then time them beside PyTorch, into plots/data/mine/

@@ -1,177 +1,223 @@
-// RMSNorm's backward pass. The forward pass was y = x * scale * w, where a row's scale is
-// 1 / sqrt(mean(x^2) + eps). From dy, the gradient of y, we need two more gradients:
+// The forward pass was y = x * scale * w, where a row's scale is 1 / sqrt(mean(x^2) + eps). So
 //
 //     dx = scale * (dy * w - x * scale^2 * mean(dy * w * x))
 //     dw = the sum over all rows of dy * x * scale
 //
-// The first has sums along each row, as in step 20, and the second has a sum down each column, as
-// in step 14. The sums are in float, and in an order that is the same on every run.
-#include <cuda_bf16.h>
-#include <stdint.h>
+// LayerNorm's gradients are the same, once x and dy * w have each had their mean subtracted.
+//
+// A block stays on its SM and takes one row after another. Each thread has the same columns in
+// every row, so while it computes dx, it can add up those columns of dw in its registers. All sums
+// are in float, and in an order that is the same on every run.
+#include "backward.h"
 
-typedef __nv_bfloat16 bf16;
+#include "../../steps/shared/joins.cuh"
+#include "../../steps/shared/launch.cuh"
+#include "../../steps/shared/vectors.cuh"
 
 enum {
-    WARP = 32,
-    VECTOR = 8,          // elements in a 16-byte load
-    MAX_BLOCK = 256,     // threads that share a row, at most
-    MAX_GRID = 1 << 14,  // blocks that share the rows, at most
-    HEIGHT = 16,         // rows of threads in a block that sums columns; each row is one warp
-    LOADS = 4,           // rows of the matrix that such a thread has in flight
-    COLUMN_BLOCKS = 512, // about this many of those blocks keep the memory busy
+    THREADS = 512,   // in a block, at most
+    HELD = 4,        // vectors of a row that one thread holds
+    MAX_PARTS = 256, // blocks in all, at most
 };
 
-// N neighbouring elements, moved by one instruction. N is VECTOR, or 1 if rows are not aligned.
-template <int N> struct __align__(2 * N) vector
-{
-    bf16 at[N];
+// The arguments of norm_backward.
+template <class T> struct norm_gradients {
+    const T *dy, *x, *weights;
+    T *dx, *dw;
+    float *partials;
+    size_t x_stride, rows, cols;
+    float eps;
 };
 
-// Two sums at once. Every thread gets them.
-static __device__ float2 block_sum(float2 sum)
+// Two means over a row, whose blockDim.x threads are a part of a warp, or whole warps.
+static __device__ float2 row_means(float2 sum, size_t cols)
 {
-    __shared__ float2 warp_sums[MAX_BLOCK / WARP];
-    for (int distance = WARP / 2; distance > 0; distance /= 2) { // blocks are whole warps
-        sum.x += __shfl_xor_sync(0xffffffff, sum.x, distance);
-        sum.y += __shfl_xor_sync(0xffffffff, sum.y, distance);
+    __shared__ float2 warp_sums[THREADS / WARP];
+    const unsigned warps = blockDim.x / WARP, first = threadIdx.y * warps;
+    sum = {warp_sum(sum.x, blockDim.x), warp_sum(sum.y, blockDim.x)};
+    if (warps > 1) {
+        __syncthreads(); // the previous call's sums are read before these are written
+        if (threadIdx.x % WARP == 0)
+            warp_sums[first + threadIdx.x / WARP] = sum;
+        __syncthreads(); // every warp's sums are written before any is read
+        sum = {0.0f, 0.0f};
+        for (unsigned warp = first; warp < first + warps; warp++)
+            sum = {sum.x + warp_sums[warp].x, sum.y + warp_sums[warp].y};
     }
-    __syncthreads(); // the previous row's warp_sums are read before these are written
-    if (threadIdx.x % WARP == 0)
-        warp_sums[threadIdx.x / WARP] = sum;
-    __syncthreads(); // every warp's sums are written before any is read
-    float2 total = {0.0f, 0.0f};
-    for (unsigned warp = 0; warp < blockDim.x / WARP; warp++)
-        total = make_float2(total.x + warp_sums[warp].x, total.y + warp_sums[warp].y);
-    return total;
+    return {sum.x / (float)cols, sum.y / (float)cols};
 }
 
-// A block per row, of `width` vectors. It also keeps the row's scale, for weight_partials.
-template <int N>
-static __global__ void input_gradient(const vector<N> *dys, const vector<N> *xs,
-                                      const vector<N> *ws, size_t rows, size_t width, float eps,
-                                      vector<N> *dxs, float *scales)
+// Each thread brings the sums of WIDTH columns, and is left with zeros. They are added over
+// threadIdx.y, and those from column `first` on start, or are added to, the block's row of `out`.
+template <int WIDTH>
+static __device__ void flush(float (&sums)[WIDTH], float *out, size_t first, size_t cols,
+                             bool starts)
 {
-    const float cols = width * N;
-    for (size_t row = blockIdx.x; row < rows; row += gridDim.x) {
-        float2 sums = {0.0f, 0.0f}; // of x * x, and of dy * w * x
-        for (size_t i = threadIdx.x; i < width; i += blockDim.x) {
-            const vector<N> dy = dys[row * width + i], x = xs[row * width + i], w = ws[i];
-            for (int k = 0; k < N; k++) {
-                sums.x += (float)x.at[k] * (float)x.at[k];
-                sums.y += (float)dy.at[k] * (float)w.at[k] * (float)x.at[k];
+    __shared__ float all[THREADS * WIDTH];
+    const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x, span = blockDim.x * WIDTH;
+    __syncthreads(); // the previous call's sums are read before these are written
+    for (int k = 0; k < WIDTH; k++) {
+        all[thread * WIDTH + k] = sums[k];
+        sums[k] = 0.0f;
+    }
+    __syncthreads(); // all are written before any is read
+#pragma unroll 1
+    for (unsigned i = thread; i < span && first + i < cols; i += blockDim.x * blockDim.y) {
+        float sum = starts ? 0.0f : out[blockIdx.x * cols + first + i];
+        for (unsigned y = 0; y < blockDim.y; y++)
+            sum += all[y * span + i];
+        out[blockIdx.x * cols + first + i] = sum;
+    }
+}
+
+// A thread's vectors of a row. They lie blockDim.x apart, and `count` of them exist.
+template <class V> struct batch {
+    V dy[HELD], x[HELD], w[HELD];
+    int count;
+};
+
+template <class V, class T>
+static __device__ batch<V> load(norm_gradients<T> g, size_t row, size_t first)
+{
+    batch<V> b = {};
+#pragma unroll
+    for (int h = 0; h < HELD; h++) {
+        const size_t col = first + (h * blockDim.x + threadIdx.x) * V::WIDTH;
+        if (row < g.rows && col < g.cols) { // a thread with none is still needed at the barriers
+            b.dy[h] = *(const V *)&g.dy[row * g.cols + col];
+            b.x[h] = *(const V *)&g.x[row * g.x_stride + col];
+            b.w[h] = g.weights != NULL ? *(const V *)&g.weights[col] : filled<V>(1.0f);
+            b.count = h + 1;
+        }
+    }
+    return b;
+}
+
+// Adds x and dy * w to `sums`.
+template <class V> static __device__ float2 add_values(float2 sums, const batch<V> &b)
+{
+#pragma unroll
+    for (int h = 0; h < HELD; h++)
+        for (int k = 0; k < V::WIDTH; k++) {
+            sums.x += element(b.x[h], k);
+            sums.y += element(b.dy[h], k) * element(b.w[h], k);
+        }
+    return sums;
+}
+
+// Adds x * x and dy * w * x to `sums`.
+template <class V> static __device__ float2 add_products(float2 sums, const batch<V> &b, float mean)
+{
+#pragma unroll
+    for (int h = 0; h < HELD; h++)
+        for (int k = 0; k < V::WIDTH && h < b.count; k++) {
+            const float x = element(b.x[h], k) - mean;
+            sums.x += x * x;
+            sums.y += element(b.dy[h], k) * element(b.w[h], k) * x;
+        }
+    return sums;
+}
+
+// threadIdx.x counts along a row, and threadIdx.y down the rows. A row that FITS in one batch is
+// read once. A longer one is read again for each pass, and its sums for dw cannot stay in
+// registers.
+template <class V, bool CENTRED, bool FITS, class T>
+static __global__ void __launch_bounds__(THREADS, 1) both_gradients(norm_gradients<T> g)
+{
+    const unsigned span = blockDim.x * V::WIDTH, step = HELD * span;
+    const size_t end = FITS ? 1 : g.cols, height = gridDim.x * blockDim.y;
+    float dw[HELD][V::WIDTH] = {};
+    for (size_t top = blockIdx.x * blockDim.y; top < g.rows; top += height) {
+        const size_t row = top + threadIdx.y;
+        const batch<V> held = FITS ? load<V>(g, row, 0) : batch<V>{};
+        float2 centre = {0.0f, 0.0f}, means = {0.0f, 0.0f};
+        if (CENTRED) {
+            for (size_t first = 0; first < end; first += step)
+                centre = add_values(centre, FITS ? held : load<V>(g, row, first));
+            centre = row_means(centre, g.cols);
+        }
+        for (size_t first = 0; first < end; first += step)
+            means = add_products(means, FITS ? held : load<V>(g, row, first), centre.x);
+        means = row_means(means, g.cols);
+        const float scale = rsqrtf(means.x + g.eps), slope = means.y * scale * scale;
+
+        for (size_t first = 0; first < end; first += step) {
+            const batch<V> b = FITS ? held : load<V>(g, row, first);
+#pragma unroll
+            for (int h = 0; h < HELD; h++) {
+                if (h >= b.count)
+                    continue;
+                float dx[V::WIDTH];
+                for (int k = 0; k < V::WIDTH; k++) {
+                    const float dy = element(b.dy[h], k), x = element(b.x[h], k) - centre.x;
+                    dx[k] = scale * (dy * element(b.w[h], k) - centre.y - x * slope);
+                    dw[h][k] += dy * x * scale;
+                }
+                store((V *)&g.dx[row * g.cols + first] + h * blockDim.x + threadIdx.x, dx);
             }
-        }
-        sums = block_sum(sums);
-        const float scale = rsqrtf(sums.x / cols + eps), slope = sums.y / cols * scale * scale;
-        if (threadIdx.x == 0)
-            scales[row] = scale;
-
-        for (size_t i = threadIdx.x; i < width; i += blockDim.x) { // the row is in the cache now
-            const vector<N> dy = dys[row * width + i], x = xs[row * width + i], w = ws[i];
-            vector<N> dx;
-            for (int k = 0; k < N; k++)
-                dx.at[k] = scale * ((float)dy.at[k] * (float)w.at[k] - (float)x.at[k] * slope);
-            dxs[row * width + i] = dx;
+            if (FITS && top + height < g.rows)
+                continue; // this block has more rows to add
+#pragma unroll
+            for (int h = 0; h < HELD; h++)
+                flush(dw[h], g.partials, first + (size_t)h * span, g.cols, FITS || top < height);
         }
     }
 }
 
-// Adds up the rows of threads, column by column. The threads of row 0 get the sums.
-static __device__ float fold_rows(float value)
+// The partial sums are a matrix too, and dw is the sums of its columns. That is step 14.
+template <class T> static __global__ void add_partials(norm_gradients<T> g, unsigned parts)
 {
-    __shared__ float values[HEIGHT][WARP];
-    __syncthreads(); // the previous call's values are read before these are written
-    values[threadIdx.y][threadIdx.x] = value;
-    __syncthreads(); // every row is written before row 0 reads them
-    for (int y = 1; y < HEIGHT && threadIdx.y == 0; y++)
-        value += values[y][threadIdx.x];
-    return value;
-}
-
-// The lanes go across the columns, and each thread walks down its own. The gridDim.y blocks of a
-// tile take the rows in rotation, and each writes one row of `partials`.
-template <int N>
-static __global__ void weight_partials(const vector<N> *dys, const vector<N> *xs,
-                                       const float *scales, size_t rows, size_t width,
-                                       float *partials)
-{
-    const size_t i = (size_t)blockIdx.x * WARP + threadIdx.x;
-    const size_t end = i < width ? rows : 0; // a thread with no column is needed at the barriers
-    float sums[N] = {};
-#pragma unroll LOADS
-    for (size_t row = blockIdx.y * HEIGHT + threadIdx.y; row < end; row += gridDim.y * HEIGHT) {
-        const vector<N> dy = dys[row * width + i], x = xs[row * width + i];
-        const float scale = scales[row];
-        for (int k = 0; k < N; k++)
-            sums[k] += (float)dy.at[k] * (float)x.at[k] * scale;
-    }
-    for (int k = 0; k < N; k++) {
-        const float sum = fold_rows(sums[k]);
-        if (threadIdx.y == 0 && i < width)
-            partials[(blockIdx.y * width + i) * N + k] = sum;
-    }
-}
-
-// The partial sums are a matrix too, and the sums of its columns are the answer.
-static __global__ void weight_gradient(const float *partials, unsigned parts, size_t cols, bf16 *dw)
-{
+    __shared__ float sums[THREADS / WARP][WARP];
     const size_t col = (size_t)blockIdx.x * WARP + threadIdx.x;
     float sum = 0.0f;
-    for (unsigned part = threadIdx.y; part < parts && col < cols; part += HEIGHT)
-        sum += partials[part * cols + col];
-    sum = fold_rows(sum);
-    if (threadIdx.y == 0 && col < cols)
-        dw[col] = sum;
+    for (unsigned part = threadIdx.y; part < parts && col < g.cols; part += blockDim.y)
+        sum += g.partials[part * g.cols + col];
+    sums[threadIdx.y][threadIdx.x] = sum;
+    __syncthreads(); // every row of threads has written before row 0 reads
+    if (threadIdx.y > 0 || col >= g.cols)
+        return;
+    for (unsigned y = 1; y < blockDim.y; y++)
+        sum += sums[y][threadIdx.x];
+    g.dw[col] = (T)sum;
 }
 
-static size_t divide_up(size_t x, size_t y)
+size_t partial_rows(size_t rows)
 {
-    return (x + y - 1) / y;
+    return min(rows, (size_t)MAX_PARTS);
 }
 
-// How many blocks share a tile of columns: at least one, even with no rows.
-static unsigned parts_for(size_t rows, size_t cols)
+template <class V, bool CENTRED, class T>
+static void launch_as(norm_gradients<T> g, struct launch on)
 {
-    const size_t tiles = divide_up(max(cols, (size_t)1), WARP * VECTOR);
-    return max(min(divide_up(rows, HEIGHT * LOADS), COLUMN_BLOCKS / tiles), (size_t)1);
-}
-
-template <int N>
-static void launch(const bf16 *dy, const bf16 *x, const bf16 *w, bf16 *dx, bf16 *dw, float *scratch,
-                   size_t rows, size_t cols, float eps, cudaStream_t stream)
-{
-    const vector<N> *dys = (const vector<N> *)dy, *xs = (const vector<N> *)x;
-    float *scales = scratch, *partials = scratch + rows;
-    const size_t width = cols / N;
-    const unsigned block = min(divide_up(width, 2 * WARP) * WARP, (size_t)MAX_BLOCK);
-    const unsigned parts = parts_for(rows, cols);
-    if (rows > 0)
-        input_gradient<<<min(rows, (size_t)MAX_GRID), block, 0, stream>>>(
-            dys, xs, (const vector<N> *)w, rows, width, eps, (vector<N> *)dx, scales);
-    weight_partials<<<dim3(divide_up(width, WARP), parts), dim3(WARP, HEIGHT), 0, stream>>>(
-        dys, xs, scales, rows, width, partials);
-    weight_gradient<<<divide_up(cols, WARP), dim3(WARP, HEIGHT), 0, stream>>>(partials, parts, cols,
-                                                                              dw);
-}
-
-// The number of floats that `scratch` must have room for.
-extern "C" size_t rms_norm_backward_scratch(size_t rows, size_t cols)
-{
-    return rows + parts_for(rows, cols) * cols;
-}
-
-// Like the functions of kernels.cu, it returns NULL, or CUDA's message if a launch failed.
-extern "C" const char *rms_norm_backward(const bf16 *dy, const bf16 *x, const bf16 *w, bf16 *dx,
-                                         bf16 *dw, float *scratch, size_t rows, size_t cols,
-                                         float eps, cudaStream_t stream)
-{
-    const uintptr_t addresses = (uintptr_t)dy | (uintptr_t)x | (uintptr_t)w | (uintptr_t)dx;
-    if (cols == 0)
-        return NULL;
-    if (cols % VECTOR == 0 && addresses % sizeof(vector<VECTOR>) == 0)
-        launch<VECTOR>(dy, x, w, dx, dw, scratch, rows, cols, eps, stream);
+    unsigned across = 1; // a row gets a power of two of lanes, or whole warps
+    const size_t wanted = divide_up(g.cols, (size_t)HELD * V::WIDTH);
+    while (across < min(wanted, (size_t)THREADS))
+        across += min(across, (unsigned)WARP);
+    const dim3 block(across, THREADS / across);
+    const unsigned parts = min(partial_rows(divide_up(g.rows, block.y)), (size_t)on.sms);
+    if (wanted <= THREADS)
+        both_gradients<V, CENTRED, true><<<parts, block, 0, on.stream>>>(g);
     else
-        launch<1>(dy, x, w, dx, dw, scratch, rows, cols, eps, stream);
-    const cudaError_t status = cudaGetLastError();
-    return status == cudaSuccess ? NULL : cudaGetErrorString(status);
+        both_gradients<V, CENTRED, false><<<parts, block, 0, on.stream>>>(g);
+    add_partials<<<divide_up(g.cols, WARP), dim3(WARP, THREADS / WARP), 0, on.stream>>>(g, parts);
 }
+
+template <class T>
+cudaError_t norm_backward(const T *dy, const T *x, size_t x_stride, const T *weights, T *dx, T *dw,
+                          float *partials, size_t rows, size_t cols, float eps, bool centred,
+                          cudaStream_t stream)
+{
+    const norm_gradients<T> g = {dy, x, weights, dx, dw, partials, x_stride, rows, cols, eps};
+    const uintptr_t places = (uintptr_t)dy | (uintptr_t)x | (uintptr_t)weights | (uintptr_t)dx |
+                             (cols | x_stride) * sizeof(T);
+    const struct launch on = launch_in(stream, THREADS);
+    if (places % 16 == 0)
+        (centred ? launch_as<wide<T>, true, T> : launch_as<wide<T>, false, T>)(g, on);
+    else
+        (centred ? launch_as<narrow<T, 1>, true, T> : launch_as<narrow<T, 1>, false, T>)(g, on);
+    return cudaGetLastError();
+}
+
+template decltype(norm_backward<float>) norm_backward<float>;
+template decltype(norm_backward<__half>) norm_backward<__half>;
+template decltype(norm_backward<bf16>) norm_backward<bf16>;

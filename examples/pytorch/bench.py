@@ -1,26 +1,26 @@
-"""bench.py FOLDER COMMIT [--seed=N] [PROBLEM...]: times our operators and PyTorch's, into CSVs.
+"""bench.py FOLDER COMMIT [--seed=N] [PROBLEM...]: times our operators and their peers, into CSVs.
 
 Most of the work is compiling, so several processes share the cases. They take turns on the GPU.
 """
 
 import csv
+import ctypes
 import multiprocessing
 import os
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from multiprocessing.synchronize import RLock
-from pathlib import Path
 from statistics import median_high
 from typing import Any
 
 import torch
 from torch import Tensor
 
-import reductions
+import _reductions
 import stopwatch
-from cases import HOST, TRAINING, Case, read_options
-from contenders import contenders_of, inputs_of, record_of
+from cases import BACKWARD, HOST, Case, read_options
+from contenders import INSTALLED, OPTIONAL, contenders_of, inputs_of
 
 COLUMNS = (
     "name,rows,cols,median_us,lower_us,upper_us,samples,bytes,block,blocks_per_sm,"
@@ -66,27 +66,23 @@ def version_text(version: int) -> str:
 
 
 def row_of(case: Case, name: str, times: list[float], repeatable: bool) -> Row:
-    gpu, library = torch.cuda.get_device_properties(), stopwatch.library
-    matrix, weights = 2 * case.rows * case.cols, 2 * case.cols * (case.step == "step20")
-    block = library.block_of(record_of(case.step, name)) if name in (case.step, "baseline") else 0
-    return {
-        "name": name.removesuffix("-tuned"),
+    size, driver = getattr(torch, case.dtype).itemsize, ctypes.c_int()
+    ctypes.CDLL("libcuda.so.1").cuDriverGetVersion(ctypes.byref(driver))
+    matrix, weights = size * case.rows * case.cols, size * case.cols * (case.step == "step20")
+    return dict.fromkeys(["block", "blocks_per_sm", "offset_a", "offset_b"], 0) | {
+        "name": name,
         "rows": case.rows,
         "cols": case.cols,
         "median_us": f"{median_high(times):.3f}",
         "lower_us": f"{times[len(times) // 4]:.3f}",
         "upper_us": f"{times[len(times) * 3 // 4]:.3f}",
         "samples": len(times),
-        "bytes": 5 * matrix + 3 * weights if case.file == TRAINING else 2 * matrix + weights,
-        "block": block,
-        "blocks_per_sm": gpu.max_threads_per_multi_processor // block if block else 0,
-        "offset_a": 0,
-        "offset_b": 0,
-        "gpu": gpu.name,
-        "driver": version_text(library.driver_version()),
-        "toolkit": version_text(library.toolkit_version()),
+        "bytes": 5 * matrix + 3 * weights if case.work == BACKWARD else 2 * matrix + weights,
+        "gpu": torch.cuda.get_device_name(),
+        "driver": version_text(driver.value),
+        "toolkit": version_text(_reductions.toolkit),
         "repeatable": "yes" if repeatable else "no",
-        "data": "normal",
+        "data": case.work if case.file == HOST else "normal",
     }
 
 
@@ -103,9 +99,10 @@ def check_and_time(
 
     clock = stopwatch.host_time if case.file == HOST else stopwatch.gpu_time
     times = stopwatch.time_in_turns(functions, inputs, clock)
-    if "torch-compile" in times:
-        del times[max("torch-compile", "torch-compile-tuned", key=lambda n: median_high(times[n]))]
-    return [row_of(case, name, times[name], repeatable[name]) for name in times]
+    rows: dict[str, Row] = dict.fromkeys([way.split("/")[0] for way in times], {})
+    for way in sorted(times, key=lambda way: -median_high(times[way])):  # the fastest comes last
+        rows[way.split("/")[0]] = row_of(case, way.split("/")[0], times[way], repeatable[way])
+    return list(rows.values())
 
 
 def measure(case: Case) -> list[Row]:
@@ -113,9 +110,15 @@ def measure(case: Case) -> list[Row]:
         inputs = inputs_of(case)
         torch.cuda.synchronize()
     functions = contenders_of(case)
-    for name, function in functions.items():
-        if name.startswith("torch-compile"):
-            function(*inputs)  # the first call compiles
+    for name in [name for name in functions if name not in (case.step, "torch", "floor")]:
+        try:
+            functions[name](*inputs)  # the first call compiles
+        except Exception as error:
+            if name.split("/")[0] not in OPTIONAL:
+                raise
+            print(f"{case}  {name} is left out: {error!r:.200}", flush=True)
+            del functions[name]
+    torch.cuda.synchronize()
     with gpu_turn:
         rows = check_and_time(case, functions, inputs)
         del inputs
@@ -137,16 +140,9 @@ def measure_all(cases: list[Case], workers: int) -> Iterator[tuple[Case, list[Ro
         pool.shutdown(cancel_futures=True)
 
 
-def write_csv(path: Path, rows: list[Row], commit: str) -> None:
-    with open(path, "w", newline="") as to:
-        writer = csv.DictWriter(to, COLUMNS.split(","), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(row | {"commit": commit} for row in rows)
-
-
 def bytes_needed(case: Case) -> int:
     """Room for each contender's output, for the inputs and their copies, and for the comparison."""
-    return 12 * 2 * case.rows * case.cols + 2**30
+    return 16 * int(getattr(torch, case.dtype).itemsize) * case.rows * case.cols + 2**30
 
 
 def main() -> None:
@@ -156,8 +152,7 @@ def main() -> None:
     for case in wanted:
         if case not in cases:
             print(f"{case}  left out: too large for this GPU")
-    if not reductions.library.has_clusters():
-        print("step21 needs clusters (sm_90 or later), so it is left out")
+    print(f"Of the optional peers, these are installed: {', '.join(INSTALLED) or 'none'}")
 
     spare = free - max(map(bytes_needed, cases), default=0)
     workers = min(len(os.sched_getaffinity(0)), 1 + spare // WORKER_BYTES, MAX_WORKERS)
@@ -169,7 +164,10 @@ def main() -> None:
         medians = "  ".join(f"{row['name']} {row['median_us']}" for row in done[case])
         print(f"{len(done):2} of {len(cases)}  {case}  {medians}", flush=True)
         rows = [row for c in cases if c.file == case.file for row in done.get(c, [])]
-        write_csv(folder / f"{case.file}.csv", rows, commit)
+        with open(folder / f"{case.file}.csv", "w", newline="") as to:
+            writer = csv.DictWriter(to, COLUMNS.split(","), lineterminator="\n")
+            writer.writeheader()
+            writer.writerows(row | {"commit": commit} for row in rows)
 
 
 if __name__ == "__main__":

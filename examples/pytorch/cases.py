@@ -12,8 +12,31 @@ SHORT = [(131072, 128), (32768, 1024), (8192, 4096), (16, 4096), (4096, 16384)]
 LONG = [(4096, 50257), (2048, 131072), (512, 262144), (8, 131072), (1, 151936)]
 RANDOM_SHAPES, USUAL_SEED = 12, 2718
 
+# Shapes from real models. The kernels were tuned on rows of other lengths.
+MODELS = {
+    "softmax": [
+        *[(8192, 60), (16384, 160), (4096, 384)],  # routers: Qwen1.5-MoE, DeepSeek-V2, Kimi K2
+        *[(65536, 77), (24576, 577)],  # attention: Stable Diffusion's text, ViT at 384 pixels
+        *[(21920, 1370), (30000, 1500)],  # attention: DINOv2, Whisper's encoder
+        *[(32, 3000), (8192, 6144)],  # attention: one new token, a long prompt
+        (256, 1000),  # ImageNet's classes
+    ],
+    "rms-norm": [  # the widths of:
+        *[(16384, 576), (8192, 896), (4096, 1152)],  # SmolLM2-135M, Qwen2.5-0.5B, Gemma 3 1B
+        *[(32, 2880), (1, 3584), (8192, 3584)],  # gpt-oss, and Qwen2.5-7B twice
+        *[(2048, 5120), (128, 7168)],  # Llama 2 13B, DeepSeek-V3
+        *[(4096, 12288), (4096, 18432)],  # Mistral Large 2, Nemotron-4 340B
+    ],
+    "long-softmax": [  # the vocabularies of:
+        *[(4096, 30522), (2048, 49152), (1024, 50257), (64, 100352)],  # BERT, SmolLM2, GPT-2, Phi-4
+        *[(1, 151936), (32, 151936), (2048, 151936)],  # Qwen3
+        *[(256, 201088), (8, 262208), (1024, 262208)],  # gpt-oss, and Gemma 3 twice
+    ],
+}
+
 TRAINING = "torch-training"  # RMSNorm's forward and backward passes together
 HOST = "torch-host"  # the time that the host needs to enqueue a call
+INFERENCE, FORWARD, BACKWARD = "no gradients", "forward for training", "forward and backward"
 
 
 @dataclass(frozen=True)
@@ -22,9 +45,11 @@ class Case:
     step: str
     rows: int
     cols: int
+    dtype: str = "bfloat16"
+    work: str = INFERENCE
 
     def __str__(self) -> str:
-        return f"{self.file:19} {self.rows:7} x {self.cols:<6}"
+        return f"{self.file:27} {self.rows:7} x {self.cols:<6}"
 
 
 def random_shapes(generator: random.Random, shortest: int, longest: int) -> list[tuple[int, int]]:
@@ -40,20 +65,20 @@ def random_shapes(generator: random.Random, shortest: int, longest: int) -> list
 def cases_of(problems: list[str], seed: int) -> list[Case]:
     """Those that take longest to compile come first. No problems means all of them."""
     generator = random.Random(seed)
-    files = [
-        (TRAINING, "step20", SHORT),
-        ("softmax", "step19", SHORT),
-        ("rms-norm", "step20", SHORT + LONG),
-        ("long-softmax", "step21", LONG),
-        ("softmax-random", "step19", random_shapes(generator, 64, 16384)),
-        ("rms-norm-random", "step20", random_shapes(generator, 64, 16384)),
-        ("long-softmax-random", "step21", random_shapes(generator, 32768, 262144)),
-        (HOST, "step20", [(16, 4096)]),
-    ]
-    steps = [STEPS[problem] for problem in problems or STEPS]
-    return [
-        Case(file, step, *each) for file, step, shapes in files if step in steps for each in shapes
-    ]
+    chosen = {"softmax": SHORT, "rms-norm": SHORT + LONG, "long-softmax": LONG}
+    cases = [Case(TRAINING, "step20", *shape, work=BACKWARD) for shape in SHORT]
+    for name, step in STEPS.items():
+        lengths = (32768, 262144) if step == "step21" else (64, 16384)
+        for suffix, shapes, dtype in [
+            ("", chosen[name], "bfloat16"),
+            ("-random", random_shapes(generator, *lengths), "bfloat16"),
+            ("-models", MODELS[name], "bfloat16"),
+            ("-models-fp16", MODELS[name], "float16"),
+            ("-models-float", MODELS[name], "float32"),
+        ]:
+            cases += [Case(name + suffix, step, *shape, dtype) for shape in shapes]
+    cases += [Case(HOST, "step20", 16, 4096, work=work) for work in (INFERENCE, FORWARD, BACKWARD)]
+    return [case for case in cases if case.step in [STEPS[name] for name in problems or STEPS]]
 
 
 def read_options() -> tuple[Path, str, list[Case]]:

@@ -1,87 +1,89 @@
 """The functions that are timed side by side, and their inputs."""
 
-from ctypes import c_size_t, c_void_p, cast
+from collections.abc import Iterator
+from importlib.util import find_spec
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
 import reductions
-import stopwatch
-from cases import HOST, STEPS, TRAINING, Case
+from cases import BACKWARD, HOST, INFERENCE, Case
 from stopwatch import Function
 
-stopwatch.library.scratch_of.restype = c_size_t
+EPS = 1e-6
+OPTIONAL = {"quack": "quack", "liger": "liger_kernel", "flashinfer": "flashinfer"}
+INSTALLED = [name for name, module in OPTIONAL.items() if find_spec(module)]
 
-
-def torch_softmax(x: Tensor) -> Tensor:
-    return torch.softmax(x, -1)
-
-
-def torch_rms_norm(x: Tensor, weight: Tensor) -> Tensor:
-    return F.rms_norm(x, weight.shape, weight, 1e-6)
-
-
-OPERATORS: dict[str, tuple[Function, Function]] = {
-    "step19": (reductions.softmax, torch_softmax),
-    "step20": (reductions.rms_norm, torch_rms_norm),
-    "step21": (reductions.long_softmax, torch_softmax),
-}
+# A peer may be called in several ways, named "peer" and "peer/way". The fastest is recorded.
+Named = Iterator[tuple[str, Function]]
 
 
 def inputs_of(case: Case) -> list[Tensor]:
     """The matrix, then any weights, then any gradient of the output."""
     shapes: list[tuple[int, ...]] = [(case.rows, case.cols)]
     shapes += [(case.cols,)] if case.step == "step20" else []
-    shapes += [(case.rows, case.cols)] if case.file == TRAINING else []
+    shapes += [(case.rows, case.cols)] if case.work == BACKWARD else []
     torch.manual_seed(1)
-    return [torch.randn(shape, dtype=torch.bfloat16, device="cuda") for shape in shapes]
+    return [torch.randn(shape, dtype=getattr(torch, case.dtype), device="cuda") for shape in shapes]
 
 
-def record_of(step: str, name: str) -> c_void_p:
-    """The address of the struct step of a step, or of its baseline."""
-    if name == "baseline":
-        return cast(stopwatch.library[f"{step}_baseline"], c_void_p)
-    return cast(reductions.library[f"{step}_record"], c_void_p)
+def softmax_peers(cols: int) -> Named:
+    if "quack" in INSTALLED and cols % 8 == 0:  # it takes no other lengths
+        from quack.softmax import softmax_fwd
+
+        yield "quack", softmax_fwd
+    if "liger" in INSTALLED:
+        from liger_kernel.ops.softmax import LigerSoftmaxFunction
+
+        yield "liger", LigerSoftmaxFunction.apply
 
 
-def baseline(case: Case) -> Function:
-    record, shape = record_of(case.step, "baseline"), (c_size_t(case.rows), c_size_t(case.cols))
-    scratch_bytes = stopwatch.library.scratch_of(record, *shape)
+def rms_norm_peers(cols: int) -> Named:
+    if "quack" in INSTALLED and cols % 8 == 0:
+        from quack.rmsnorm import rmsnorm_fwd
 
-    def run(x: Tensor, weight: Tensor | None = None) -> Tensor:
-        y, scratch = torch.empty_like(x), x.new_empty(scratch_bytes, dtype=torch.uint8)
-        addresses = [c_void_p(0 if t is None else t.data_ptr()) for t in (x, weight, y, scratch)]
-        stopwatch.library.run_step(record, *shape, *addresses)
-        return y
+        yield "quack", lambda x, w: rmsnorm_fwd(x, w, eps=EPS)[0]
+    if "liger" in INSTALLED:
+        from liger_kernel.ops.rms_norm import rms_norm_forward
 
-    return run
+        yield "liger", lambda x, w: rms_norm_forward(x, w, EPS, 0.0, "llama", None)[0]
+        yield "liger/float", lambda x, w: rms_norm_forward(x, w, EPS, 0.0, "gemma", None)[0]
+    if "flashinfer" in INSTALLED:
+        from flashinfer.norm import rmsnorm
+
+        yield "flashinfer", lambda x, w: rmsnorm(x, w, EPS)
 
 
-def with_backward(forward: Function) -> Function:
-    def run(x: Tensor, weight: Tensor, dy: Tensor) -> tuple[Tensor, ...]:
-        leaves = x.detach().requires_grad_(), weight.detach().requires_grad_()
-        return torch.autograd.grad(forward(*leaves), leaves, dy)
+def for_training(forward: Function, work: str) -> Function:
+    def run(x: Tensor, weight: Tensor, *dy: Tensor) -> Tensor | tuple[Tensor, ...]:
+        leaves = x.requires_grad_(), weight.requires_grad_()
+        y: Tensor = forward(*leaves)
+        return torch.autograd.grad(y, leaves, dy) if work == BACKWARD else y
 
     return run
 
 
 def contenders_of(case: Case) -> dict[str, Function]:
-    """Of torch-compile and torch-compile-tuned, only the faster will be recorded."""
-    ours, theirs = OPERATORS[case.step]
     functions: dict[str, Function] = {}
-    if case.step != "step21" or reductions.library.has_clusters():
-        functions[case.step] = ours
-    if case.file in STEPS:
-        functions["baseline"] = baseline(case)
-    functions["torch"] = theirs
-    if torch.cuda.is_bf16_supported(including_emulation=False):  # or it cannot be compiled
+    shape = [case.cols]
+    if case.step == "step20":
+        functions[case.step] = lambda x, w: reductions.rms_norm(x, shape, w, EPS)
+        functions["torch"] = lambda x, w: F.rms_norm(x, shape, w, EPS)
+    else:
+        functions[case.step] = reductions.softmax
+        functions["torch"] = lambda x: torch.softmax(x, -1)
+
+    can_compile = torch.cuda.is_bf16_supported(including_emulation=False)
+    if can_compile and case.dtype == "bfloat16" and case.file != HOST:
         torch.compiler.reset()  # after eight versions of one function, it would compile no more
-        for name, mode in ("", "default"), ("-tuned", "max-autotune-no-cudagraphs"):
-            compiled = torch.compile(theirs, dynamic=False, fullgraph=True, mode=mode)
-            functions[f"torch-compile{name}"] = compiled
-    if case.file == TRAINING:
-        return {name: with_backward(function) for name, function in functions.items()}
+        for way, mode in ("", "default"), ("/tuned", "max-autotune-no-cudagraphs"):
+            compiled = torch.compile(functions["torch"], dynamic=False, fullgraph=True, mode=mode)
+            functions[f"torch-compile{way}"] = compiled
+    if case.work != INFERENCE:
+        return {name: for_training(function, case.work) for name, function in functions.items()}
+    if case.file.endswith("-models"):
+        functions.update((rms_norm_peers if case.step == "step20" else softmax_peers)(case.cols))
     if case.file != HOST:
         functions["floor"] = lambda x, *_: x.clone()
     return functions

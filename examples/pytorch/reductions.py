@@ -1,163 +1,137 @@
-"""Steps 19 to 21 as PyTorch operators, for bfloat16 tensors on a GPU.
+"""Steps 19 to 22 as PyTorch functions, for float32, float16 and bfloat16 tensors on a GPU.
 
-    y = reductions.softmax(x)              # torch.softmax(x, -1)
-    y = reductions.long_softmax(x)         # the same, for rows as long as a vocabulary
-    y = reductions.rms_norm(x, weight)     # F.rms_norm(x, weight.shape, weight, 1e-6)
-
-`make torch` builds the library. If it is not in build/, set REDUCTIONS_LIBRARY to its path.
+They take the arguments of torch.softmax, torch.cumsum, F.rms_norm and F.layer_norm. This file
+turns those into what the operators of operators.cpp take: rows, of one type.
 """
 
-import ctypes
-import math
-import os
-from ctypes import c_char_p, c_float, c_size_t, c_void_p
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
 
-BUILT = Path(__file__).parent / "../../build/on-gpu/libreductions.so"
-LIBRARY = Path(os.environ.get("REDUCTIONS_LIBRARY", BUILT)).resolve()
-if not LIBRARY.is_file():
-    raise ImportError(f"there is no {LIBRARY}: run make torch-check, or set REDUCTIONS_LIBRARY")
-library = ctypes.CDLL(str(LIBRARY))
+import _reductions  # noqa: F401 (loading it registers the operators)
+
+Shape = Sequence[int]
+Operator = Callable[..., Tensor]
+FLOAT_EPS = torch.finfo(torch.float32).eps
+
+# Looking an operator up takes a good part of a microsecond, so it is done once.
+_softmax: Operator = torch.ops.reductions.softmax.default
+_cumsum: Operator = torch.ops.reductions.cumsum.default
+_rms_norm: Operator = torch.ops.reductions.rms_norm.default
+_layer_norm: Operator = torch.ops.reductions.layer_norm.default
+_add_rms_norm: Callable[..., list[Tensor]] = torch.ops.reductions.add_rms_norm.default
 
 
-def declare(name: str, result: type, *parameters: type) -> None:
-    """Without this, ctypes would pass every number as a 32-bit int."""
-    function = getattr(library, name)
-    function.restype, function.argtypes = result, parameters
+def _widened(t: Tensor) -> Tensor:
+    """Any other type stays as it is, for the operator to refuse."""
+    return t.float() if t.dtype in (torch.float16, torch.bfloat16) else t
 
 
-declare("softmax", c_char_p, *[c_void_p] * 2, c_size_t, c_size_t, c_void_p)
-declare("long_softmax", c_char_p, *[c_void_p] * 2, c_size_t, c_size_t, c_void_p)
-declare("rms_norm", c_char_p, *[c_void_p] * 3, c_size_t, c_size_t, c_float, c_void_p)
-declare("fused_backward", c_char_p, *[c_void_p] * 6, c_size_t, c_size_t, c_float, c_void_p)
-declare("fused_backward_scratch", c_size_t, c_size_t, c_size_t)
+def _along(operator: Operator, x: Tensor, dim: int, dtype: torch.dtype | None) -> Tensor:
+    if dtype is not None:
+        x = x.to(dtype)
+    elif torch.is_autocast_enabled("cuda"):
+        x = _widened(x)
+    if x.ndim == 0:
+        return operator(x.reshape(1).transpose(dim, 0)).reshape(())
+    if dim in (-1, x.ndim - 1):
+        return operator(x)
+    return operator(x.transpose(dim, -1)).transpose(dim, -1).contiguous()
 
 
-def as_matrix(x: Tensor) -> tuple[int, int]:
-    """The last dimension is a row, and all the others count rows."""
-    return math.prod(x.shape[:-1]), x.shape[-1]
+def softmax(input: Tensor, dim: int = -1, dtype: torch.dtype | None = None) -> Tensor:
+    """torch.softmax, by step 19 or 21, whichever suits the length of the rows."""
+    return _along(_softmax, input, dim, dtype)
 
 
-def launch(name: str, tensors: list[Tensor], *numbers: float) -> None:
-    """Calls a function of the library, on the first tensor's device and its current stream."""
-    with torch.cuda.device(tensors[0].device):
-        stream = torch.cuda.current_stream().cuda_stream
-        error = getattr(library, name)(*[t.data_ptr() for t in tensors], *numbers, stream)
-    if error is not None:
-        raise RuntimeError(f"{name} could not be launched: {error.decode()}")
+long_softmax = softmax
 
 
-def require_rows(name: str, t: Tensor) -> None:
-    """A kernel sees only an address, so all that it assumes is checked here."""
-    if t.dtype != torch.bfloat16:
-        raise TypeError(f"{name} must be bfloat16, but is {t.dtype}: use .bfloat16()")
-    if not (t.is_cuda or t.is_meta):
-        raise ValueError(f"{name} must be on a GPU, but is on {t.device}: use .cuda()")
-    if t.layout != torch.strided:
-        raise ValueError(f"{name} must be dense, but is {t.layout}: use .to_dense()")
-    if t.dim() == 0:
-        raise ValueError(f"{name} must have at least one dimension, but is a scalar")
-    if not t.is_contiguous():
-        raise ValueError(
-            f"{name} must be contiguous, but has strides {t.stride()}: use .contiguous()"
-        )
+def cumsum(input: Tensor, dim: int = -1, *, dtype: torch.dtype | None = None) -> Tensor:
+    """torch.cumsum, by step 22. The sums are made in float32."""
+    return _along(_cumsum, input, dim, dtype)
 
 
-def softmax_output(x: Tensor) -> Tensor:
-    require_rows("x", x)
-    return x.new_empty(x.shape)
+def _is_plain(x: Tensor, shape: Shape, parameter: Tensor | None) -> bool:
+    """Whether an operator can take these as they are. That is the usual case, and must be quick."""
+    is_row = len(shape) == 1 and x.ndim > 0 and x.shape[-1] == shape[0]
+    return is_row and (parameter is None or parameter.dtype == x.dtype)
 
 
-@torch.library.custom_op("reductions::softmax", mutates_args=())
-def softmax(x: Tensor) -> Tensor:
-    """The softmax along the last dimension, by step 19."""
-    y = softmax_output(x)
-    launch("softmax", [x, y], *as_matrix(x))
-    return y
+def _any_norm(
+    operator: Operator, x: Tensor, shape: Shape, eps: float, *parameters: Tensor | None
+) -> Tensor:
+    """Makes one row of several dimensions. If the types differ, it computes in float32."""
+    shape, given = tuple(shape), [p for p in parameters if p is not None]
+    if not shape or x.shape[-len(shape) :] != shape:
+        raise ValueError(f"input has shape {tuple(x.shape)}, which does not end in {shape}")
+    for p in given:
+        if p.shape != shape:
+            raise ValueError(f"weight and bias must have shape {shape}, not {tuple(p.shape)}")
+    is_mixed = any(p.dtype != x.dtype for p in given)
+    rows = [
+        t if t is None else (_widened(t) if is_mixed else t).flatten(-len(shape))
+        for t in (x, *parameters)
+    ]
+    return operator(*rows, eps).to(x.dtype).view(x.shape)
 
 
-@torch.library.custom_op("reductions::long_softmax", mutates_args=())
-def long_softmax(x: Tensor) -> Tensor:
-    """The same by step 21, for rows as long as a vocabulary. Before sm_90 it runs step 19."""
-    y = softmax_output(x)
-    launch("long_softmax", [x, y], *as_matrix(x))
-    return y
+def rms_norm(
+    input: Tensor,
+    normalized_shape: Shape | Tensor,
+    weight: Tensor | float | None = None,
+    eps: float | None = None,
+    *,
+    residual: Tensor | None = None,
+) -> Any:
+    """F.rms_norm, by step 20. With a residual, it returns the norm of the sum, and the sum.
+
+    The short form, rms_norm(input, weight, eps=1e-6), takes the shape from the weight.
+    """
+    if isinstance(normalized_shape, Tensor):
+        if isinstance(weight, Tensor):
+            raise TypeError("the shape and the weight cannot both be tensors")
+        eps = weight if weight is not None else eps if eps is not None else 1e-6
+        weight = normalized_shape
+        normalized_shape = weight.shape
+    elif weight is not None and not isinstance(weight, Tensor):
+        raise TypeError(f"weight must be a tensor or None, but is {weight}")
+    eps = FLOAT_EPS if eps is None else eps
+    is_plain = _is_plain(input, normalized_shape, weight)
+    if residual is None:
+        if is_plain:
+            return _rms_norm(input, weight, eps)
+        return _any_norm(_rms_norm, input, normalized_shape, eps, weight)
+    if is_plain and residual.dtype == input.dtype and residual.shape == input.shape:
+        y, sums = _add_rms_norm(input, residual, weight, eps)
+        return y, sums
+    sums = input + residual
+    return _any_norm(_rms_norm, sums, normalized_shape, eps, weight), sums
 
 
-def save_softmax(ctx: Any, inputs: tuple[Tensor], output: Tensor) -> None:
-    ctx.save_for_backward(output)
+def layer_norm(
+    input: Tensor,
+    normalized_shape: Shape,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    eps: float = 1e-5,
+) -> Tensor:
+    """F.layer_norm, by step 20's aside."""
+    if torch.is_autocast_enabled("cuda"):
+        input = _widened(input)
+    if _is_plain(input, normalized_shape, weight) and (bias is None or bias.dtype == input.dtype):
+        return _layer_norm(input, weight, bias, eps)
+    return _any_norm(_layer_norm, input, normalized_shape, eps, weight, bias)
 
 
-def softmax_gradient(ctx: Any, dy: Tensor) -> Tensor:
-    """We have no kernel for this, so it is written with PyTorch's own operators."""
-    y = ctx.saved_tensors[0].float()
-    return (y * (dy - (dy * y).sum(-1, keepdim=True))).bfloat16()
-
-
-for operator in softmax, long_softmax:
-    operator.register_fake(softmax_output)
-    operator.register_autograd(softmax_gradient, setup_context=save_softmax)
-
-
-def rms_norm_output(x: Tensor, weight: Tensor, eps: float = 1e-6) -> Tensor:
-    require_rows("x", x)
-    require_rows("weight", weight)
-    if weight.device != x.device:
-        raise ValueError(f"weight must be on {x.device}, like x, but is on {weight.device}")
-    if weight.shape != x.shape[-1:]:
-        raise ValueError(f"weight must have shape [{x.shape[-1]}], but has {list(weight.shape)}")
-    return x.new_empty(x.shape)
-
-
-@torch.library.custom_op("reductions::rms_norm", mutates_args=())
-def rms_norm(x: Tensor, weight: Tensor, eps: float = 1e-6) -> Tensor:
-    """x / sqrt(mean(x^2) + eps) * weight along the last dimension, by step 20."""
-    y = rms_norm_output(x, weight, eps)
-    launch("rms_norm", [x, weight, y], *as_matrix(x), eps)
-    return y
-
-
-def backward_outputs(dy: Tensor, x: Tensor, weight: Tensor, eps: float) -> tuple[Tensor, Tensor]:
-    if (dy.shape, dy.dtype, dy.device) != (x.shape, x.dtype, x.device):
-        raise ValueError("dy must have the shape, type and device of x")
-    return rms_norm_output(x, weight), weight.new_empty(weight.shape)
-
-
-@torch.library.custom_op("reductions::rms_norm_backward", mutates_args=())
-def rms_norm_backward(dy: Tensor, x: Tensor, weight: Tensor, eps: float) -> tuple[Tensor, Tensor]:
-    """The gradients of x and of weight. Autograd chooses the layout of dy, so any is accepted."""
-    dx, dw = backward_outputs(dy, x, weight, eps)
-    scratch = x.new_empty(library.fused_backward_scratch(*as_matrix(x)), dtype=torch.float32)
-    launch("fused_backward", [dy.contiguous(), x, weight, dx, dw, scratch], *as_matrix(x), eps)
-    return dx, dw
-
-
-def save_rms_norm(ctx: Any, inputs: tuple[Tensor, Tensor, float], output: Tensor) -> None:
-    x, weight, ctx.eps = inputs
-    ctx.save_for_backward(x, weight)
-
-
-def rms_norm_gradients(ctx: Any, dy: Tensor) -> tuple[Tensor, Tensor, None]:
-    dx, dw = rms_norm_backward(dy, *ctx.saved_tensors, ctx.eps)
-    return dx, dw, None  # eps has no gradient
-
-
-rms_norm.register_fake(rms_norm_output)
-rms_norm.register_autograd(rms_norm_gradients, setup_context=save_rms_norm)
-rms_norm_backward.register_fake(backward_outputs)
-
-
-class RMSNorm(torch.nn.Module):
-    """Takes the place of torch.nn.RMSNorm(cols, eps), and loads the same saved weights."""
-
-    def __init__(self, cols: int, eps: float = 1e-6) -> None:
-        super().__init__()
-        self.weight = torch.nn.Parameter(torch.ones(cols))
-        self.eps = eps
-
+class RMSNorm(torch.nn.RMSNorm):
     def forward(self, x: Tensor) -> Tensor:
-        return rms_norm(x.contiguous(), self.weight, self.eps)
+        y: Tensor = rms_norm(x, self.normalized_shape, self.weight, self.eps)
+        return y
+
+
+class LayerNorm(torch.nn.LayerNorm):
+    def forward(self, input: Tensor) -> Tensor:
+        return layer_norm(input, self.normalized_shape, self.weight, self.bias, self.eps)

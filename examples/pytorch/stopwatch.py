@@ -1,6 +1,5 @@
 """The clock of docs/measuring.md, for functions of tensors."""
 
-import ctypes
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -10,22 +9,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-import reductions
-
-library = ctypes.CDLL(str(reductions.LIBRARY.with_name("libstopwatch.so")))
-
 WARM_UPS, MIN_ROUNDS, MAX_ROUNDS = 2, 11, 101
 TIME_EACH_US = 20_000  # rounds go on until the average contender has run for this long
 TIMES_L2 = 8  # the copies of an input fill the cache this many times
 DELAYS = [500_000 * 2**i for i in range(12)]  # in cycles: from about 0.3 ms to about a second
 
 Function = Callable[..., Any]
-
-
-def delay(cycles: int) -> None:
-    """Keeps the current stream busy."""
-    stream = torch.cuda.current_stream().cuda_stream
-    library.delay(ctypes.c_longlong(cycles), ctypes.c_void_p(stream))
 
 
 def copies_of(inputs: Sequence[Tensor]) -> Iterator[list[Tensor]]:
@@ -35,7 +24,9 @@ def copies_of(inputs: Sequence[Tensor]) -> Iterator[list[Tensor]]:
     pools = []
     for t in inputs:
         padded = math.ceil(t.nbytes / 256) * 256 // t.itemsize
-        pools.append(t.new_empty(count, padded)[:, : t.numel()].unflatten(1, t.shape).copy_(t))
+        pools.append(
+            t.new_empty(count, padded)[:, : t.numel()].unflatten(1, t.shape).copy_(t.detach())
+        )
     for pool in pools:
         pool.amax()  # copying leaves lines to write back, which a timed call would pay for
     for i in cycle(range(count)):
@@ -48,7 +39,7 @@ def gpu_time(function: Function, copies: Iterator[list[Tensor]]) -> tuple[float,
     for cycles in DELAYS:
         earlier = function(*next(copies))  # the timed call finds this one's output in the cache
         inputs = next(copies)
-        delay(cycles)
+        torch.cuda._sleep(cycles)  # the delay kernel
         start.record()
         result = function(*inputs)
         stop.record()

@@ -1,42 +1,52 @@
-"""Swaps our RMSNorm into a small transformer, and compares the loss and every gradient."""
+"""Swaps our RMSNorm into a Llama from transformers, and times how fast it generates text.
+
+The model has the shape of SmolLM2-135M, with 30 layers. Its weights are random, so nothing is
+downloaded.
+"""
+
+import time
+from collections.abc import Callable
+from statistics import median
 
 import torch
-from torch import Tensor, nn
+from torch.nn import functional as F
+from transformers import LlamaConfig, LlamaForCausalLM
+from transformers.models.llama.modeling_llama import LlamaRMSNorm
 
 import reductions
-from transformer import CONTEXT, VOCABULARY, Norm, Transformer
 
-
-def one_step(norm: Norm, dtype: torch.dtype, compiled: bool = False) -> list[Tensor]:
-    """The loss, and then the gradient of each parameter. The text and weights never change."""
-    torch.manual_seed(1)
-    text = torch.randint(VOCABULARY, (8, CONTEXT + 1), device="cuda")
-    original = Transformer(nn.RMSNorm).bfloat16()
-    for name, parameter in original.named_parameters():
-        if "norm" in name:
-            nn.init.uniform_(parameter, 0.5, 1.5)  # weights of 1 would hide mistakes
-
-    model = Transformer(norm).to("cuda", dtype)
-    model.load_state_dict(original.state_dict())
-    loss = torch.compile(model, fullgraph=True)(text) if compiled else model(text)
-    return [loss.detach(), *torch.autograd.grad(loss, list(model.parameters()))]
-
-
-def errors(got: list[Tensor], want: list[Tensor]) -> list[float]:
-    """For each tensor, the length of the difference as a share of the right tensor's length."""
-    return [float((g - w).norm() / w.norm()) for g, w in zip(got, want, strict=True)]
+TOKENS, ROUNDS = 16, 15
+NORMS: dict[str, Callable[..., torch.Tensor]] = {
+    "transformers' own": LlamaRMSNorm.forward,
+    "F.rms_norm": lambda m, x: F.rms_norm(x, m.weight.shape, m.weight, m.variance_epsilon),
+    "ours": lambda m, x: reductions.rms_norm(x, m.weight.shape, m.weight, m.variance_epsilon),
+}
 
 
 def main() -> None:
+    torch.manual_seed(1)
+    config = LlamaConfig(
+        vocab_size=49152,
+        hidden_size=576,
+        intermediate_size=1536,
+        num_hidden_layers=30,
+        num_attention_heads=9,
+        num_key_value_heads=3,
+    )
+    with torch.device("cuda"):
+        model = LlamaForCausalLM(config).bfloat16().eval()
+        prompt = torch.randint(config.vocab_size, (1, 32))
+
+    speeds: dict[str, list[float]] = {name: [] for name in NORMS}
+    for name in list(NORMS) * (1 + ROUNDS):
+        LlamaRMSNorm.forward = NORMS[name]
+        start = time.perf_counter()
+        model.generate(prompt, min_new_tokens=TOKENS, max_new_tokens=TOKENS, pad_token_id=0).cpu()
+        speeds[name].append(TOKENS / (time.perf_counter() - start))
+
     print(f"On an {torch.cuda.get_device_name()}, with PyTorch {torch.__version__}:")
-    want = one_step(nn.RMSNorm, torch.float64)
-    for title, got in [
-        ("PyTorch's RMSNorm, float64", want),
-        ("PyTorch's RMSNorm, bfloat16", one_step(nn.RMSNorm, torch.bfloat16)),
-        ("our RMSNorm, bfloat16", one_step(reductions.RMSNorm, torch.bfloat16)),
-    ]:
-        worst = max(errors(got, want)[1:])
-        print(f"{title:28} loss {got[0]:.5f}, worst gradient off by {worst:.2%}")
+    for name, (_, *timed) in speeds.items():  # the first round warms up
+        print(f"{name:18} {median(timed):5.1f} tokens per second")
 
 
 if __name__ == "__main__":
