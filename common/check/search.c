@@ -187,7 +187,8 @@ const struct finding *largest_pass(void)
 
 static void try_hard(const char *name, struct attempt a)
 {
-    a.most_seconds = is_simulated ? fmin(0.2 + 8 * predicted(&a, 1), ONE_CALL) : ONE_CALL;
+    const struct attempt usual = fitted(5, posed_problem.matrix ? 320 : 2504);
+    a.most_seconds = fmin(1 + 8 * predicted(a.cols > 0 ? &a : &usual, 1), PATIENT);
     struct result result = try(a);
     if (result.outcome == STOPPED)
         result = (struct result){FAILED, .why = "it does not end"};
@@ -332,6 +333,10 @@ void search(void)
         exchange->shown[0] = largest_pass() != NULL ? usual[0] : exchange->shown[0];
         return;
     }
+    const struct result last = found.ordinary[found.count - 1].result;
+    const size_t threads = last.blocks * last.block_size;
+    if (smallest_failure() == NULL && !posed_problem.matrix && threads > 1 << 15) // a fixed grid
+        try_ordinary(fitted(1, threads + threads / 8 + 1), ONE_CALL);
     if (smallest_failure() == NULL)
         choose_shown();
     if (smallest_failure() == NULL)

@@ -115,7 +115,8 @@ enum status give_verdict(const char *command, int is_strict)
         const bool is_second = strcmp(f->name, "a second call") == 0;
         printf("\nNot on %s:\n", f->name);
         const struct result result = is_second ? f->result : explained(f);
-        printf("At %s%s: %s.\n", size_text(&f->attempt).s, is_second ? ", after other calls" : "",
+        printf("At %s%s: %s.\n", size_text(&f->attempt).s,
+               is_second && f->result.seconds > 0 ? ", after other calls" : "",
                is_second && strstr(result.why, "above") != NULL ? "a fault" : result.why);
         is_stateful |= is_second;
         exchange->needs_zeros |= f->attempt.garbage;

@@ -98,7 +98,10 @@ struct result in_worker(void (*task)(void), struct attempt attempt)
         exit(CANNOT_RUN);          // the harness or the simulator has said why
     if (result->outcome == FAILED) // the search for the cause went wrong
         return *result;
-    result->outcome = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM ? STOPPED : FAILED;
+    result->outcome =
+        WIFSIGNALED(status) && (WTERMSIG(status) == SIGALRM || WTERMSIG(status) == SIGPROF)
+            ? STOPPED
+            : FAILED;
     result->seconds = result->outcome == STOPPED ? attempt.most_seconds : 0.1;
     snprintf(result->why, sizeof result->why, "its host code ended the program (%s)",
              WIFEXITED(status) ? "with exit" : strsignal(WTERMSIG(status)));

@@ -9,7 +9,7 @@
 #include <cuda_runtime_api.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/time.h>
 
 const bool is_simulated = true;
 
@@ -19,7 +19,9 @@ void before_call(const struct attempt *attempt)
     forgive_warnings();
     reverse_warps_too();
     mark_with(attempt->reverse ? 0x7F : NAN_POISON);
-    alarm(60 + 10 * (unsigned)attempt->most_seconds); // for an endless loop on the host
+    // An endless loop on the host does no work that is counted.
+    const double seconds = 3 * attempt->most_seconds + (attempt->explains ? 20 : 2);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = (time_t)seconds}, NULL);
 }
 
 void after_call(struct result *result)
@@ -131,7 +133,7 @@ void measure_function(void)
 {
     const struct attempt *const shape = &exchange->shown[0];
     const struct trial trial = {shape->rows, shape->cols, .block = 0};
-    before_call(&(struct attempt){.most_seconds = 0});
+    before_call(&(struct attempt){.most_seconds = 60});
     const struct sim_counts c = count(&users_step, &trial, false);
     size_t length;
     struct sim_line *const lines = sim_lines(&length);
