@@ -14,8 +14,8 @@ cases() {
 }
 files() { cases "$@" | cut -d ' ' -f 1 | uniq | xargs; }
 expect 'PROBLEMS picks a problem, with its random shapes and those of models' 0 \
-    '^softmax softmax-random softmax-models softmax-models-fp16 softmax-models-float$' files softmax
-expect 'training and the host go with RMSNorm' 0 '^torch-training rms-norm .* torch-host$' \
+    '^softmax-models softmax-models-fp16 softmax-models-float softmax softmax-random$' files softmax
+expect 'training and the host go with RMSNorm' 0 '^torch-host torch-training rms-norm-models ' \
     files --seed=7 rms-norm
 expect 'an unknown problem is refused' 2 'PROBLEMS may name softmax rms-norm long-softmax' cases dot
 expect 'so is a seed that is no whole number' 2 "^SHAPE_SEED is '-1'" cases --seed=-1

@@ -127,12 +127,12 @@ def measure(case: Case) -> list[Row]:
 
 
 def measure_all(cases: list[Case], workers: int) -> Iterator[tuple[Case, list[Row]]]:
-    """Yields each case as it is done. The host is timed last, when its cores are idle."""
+    """Yields each case as it is done. The host is timed first, while its cores are idle."""
     os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"  # or each would start a pool of its own
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(workers, context, start_worker, (context.RLock(),))
     try:
-        for is_host in False, True:
+        for is_host in True, False:
             jobs = {pool.submit(measure, c): c for c in cases if (c.file == HOST) == is_host}
             for job in as_completed(jobs):
                 yield jobs[job], job.result()

@@ -63,21 +63,19 @@ def random_shapes(generator: random.Random, shortest: int, longest: int) -> list
 
 
 def cases_of(problems: list[str], seed: int) -> list[Case]:
-    """Those that take longest to compile come first. No problems means all of them."""
+    """No problems means all of them."""
     generator = random.Random(seed)
     chosen = {"softmax": SHORT, "rms-norm": SHORT + LONG, "long-softmax": LONG}
-    cases = [Case(TRAINING, "step20", *shape, work=BACKWARD) for shape in SHORT]
+    cases = [Case(HOST, "step20", 16, 4096, work=work) for work in (INFERENCE, FORWARD, BACKWARD)]
+    cases += [Case(TRAINING, "step20", *shape, work=BACKWARD) for shape in SHORT]
+    for suffix, dtype in ("", "bfloat16"), ("-fp16", "float16"), ("-float", "float32"):
+        for name, step in STEPS.items():
+            cases += [Case(f"{name}-models{suffix}", step, *shape, dtype) for shape in MODELS[name]]
+    for name, step in STEPS.items():
+        cases += [Case(name, step, *shape) for shape in chosen[name]]
     for name, step in STEPS.items():
         lengths = (32768, 262144) if step == "step21" else (64, 16384)
-        for suffix, shapes, dtype in [
-            ("", chosen[name], "bfloat16"),
-            ("-random", random_shapes(generator, *lengths), "bfloat16"),
-            ("-models", MODELS[name], "bfloat16"),
-            ("-models-fp16", MODELS[name], "float16"),
-            ("-models-float", MODELS[name], "float32"),
-        ]:
-            cases += [Case(name + suffix, step, *shape, dtype) for shape in shapes]
-    cases += [Case(HOST, "step20", 16, 4096, work=work) for work in (INFERENCE, FORWARD, BACKWARD)]
+        cases += [Case(f"{name}-random", step, *s) for s in random_shapes(generator, *lengths)]
     return [case for case in cases if case.step in [STEPS[name] for name in problems or STEPS]]
 
 

@@ -15,7 +15,7 @@ from transformers.models.llama.modeling_llama import LlamaRMSNorm
 
 import reductions
 
-TOKENS, ROUNDS = 16, 15
+TOKENS, ROUNDS = 16, 11
 NORMS: dict[str, Callable[..., torch.Tensor]] = {
     "transformers' own": LlamaRMSNorm.forward,
     "F.rms_norm": lambda m, x: F.rms_norm(x, m.weight.shape, m.weight, m.variance_epsilon),
