@@ -75,9 +75,8 @@ for program in $(programs); do
 done
 
 # Step 14's kernel has more than 32 registers, so a count of threads alone says too much.
-mkdir "$tmp/99-changed"
-sed 's/per_sm = job->forced_blocks_per_sm/per_sm = job->blocks_per_sm/' steps/14-columns/kernel.cu \
-    >"$tmp/99-changed/kernel.cu"
+cp -R steps/shared "$tmp/" && cp -R steps/14-columns "$tmp/99-changed"
+sed -i 's/job->forced_blocks_per_sm/job->blocks_per_sm/' "$tmp/shared/launch.cuh"
 check 'a step that does not ask CUDA compiles' compile step99 STEP_SOURCES="$tmp/99-changed/kernel.cu"
 expect 'and is found to launch too many' 1 '^sm_90 too many' grids step99
 

@@ -161,6 +161,7 @@ DOES_NOTHING(cudaMemsetAsync)
 DOES_NOTHING(cudaMemcpy)
 DOES_NOTHING(cudaFuncSetAttribute)
 DOES_NOTHING(cudaGetDevice)
+DOES_NOTHING(cudaGetLastError)
 DOES_NOTHING(cudaDeviceGetAttribute)
 // NOLINTEND(bugprone-reserved-identifier)
 
