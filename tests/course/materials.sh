@@ -47,6 +47,21 @@ expect 'so is an empty roster' 2 'names no student' sheets
 if have pandoc; then
     deck=build/slides/one-lab.html
     check 'the slides are made' make -s slides
+    cp "$log" "$tmp/made"
+    expect 'the chapters have all that the list of slides asks for' 1 '^0$' grep -c 'Left out' "$tmp/made"
+    # is_fit_for_class DECK: no title comes twice, and a lab has 20 to 35 slides.
+    is_fit_for_class() {
+        ! grep -o '<h1>[^<]*' "$1" | sort | uniq -d | grep . &&
+            awk '/^<section/ { slides++ } /<h1>Lab / { labs++ } END { exit slides < 20 * labs || slides > 35 * labs }' "$1"
+    }
+    for plan in build/slides/*.html; do check "$plan is fit for a class" is_fit_for_class "$plan"; done
+    expect 'a first lab opens with what a reduction is' 0 '^<h1>What a reduction is$' \
+        sh -c "grep -o '<h1>[^<]*' $deck | sed -n 3p"
+    expect 'no listing starts or ends inside a function' 0 '^0$' awk '
+        /<pre class="listing"/ { depth = 0; inside = 1 }
+        inside { depth += gsub(/[{]/, "") - gsub(/[}]/, "") }
+        inside && /<\/pre>/ { cut += depth != 0; inside = 0; seen++ }
+        END { print seen ? cut : "no listings" }' build/slides/*.html
     expect 'a deck for each lab plan' 0 '^data-systems.html four-labs.html models.html one-lab.html two-labs.html$' sh -c 'ls build/slides | xargs'
     titles() { grep -Eo '"cover"><h1>Step ..|<h1>Exercise ..' "$deck" | sed 's/.*>//' | xargs; }
     expect 'with its steps and exercises' 0 '^Step 01 Step 02 Step 03 Exercise 01 Exercise 03 Exercise 04$' titles

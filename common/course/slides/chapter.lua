@@ -1,104 +1,78 @@
--- Turns a chapter of the guide into slides. A slide is {title =, body =, notes =}, and the last two
--- are lists of blocks. Each picture, listing and table gets one, and the prose around it is its notes.
+-- Finds what a chapter of the guide can show on a slide. Each exhibit is {kind =, words =, title =,
+-- body =, notes =}. docs/guide/slides picks one by its kind and words. The last two are lists of blocks.
 local chapter = {}
+local stringify = pandoc.utils.stringify
 
-local MOST_LINES = 24 -- of a listing, on one slide
+local MOST_LINES = 24 -- of a listing that stays whole
+local KINDS = {Table = 'table', BulletList = 'list', OrderedList = 'list', Para = 'text', BlockQuote = 'text'}
 
-local function is_picture(block) return block.t == 'Para' and #block.content == 1 and block.content[1].t == 'Image' end
-local function is_shown(block) return block.t == 'CodeBlock' or block.t == 'Table' or is_picture(block) end
 local function is_tag(block, tag) return block.t == 'RawBlock' and block.text:find(tag, 1, true) end
 
-local function first_sentence(paragraph)
-  local words = pandoc.List()
-  for _, inline in ipairs(paragraph.content) do
-    words:insert(inline)
-    if inline.t == 'Str' and inline.text:match('[.?]$') and #pandoc.utils.stringify(words) > 60 then break end
-  end
-  return {pandoc.Plain(words)}
+local function kind_of(block)
+  if block.t == 'CodeBlock' then return ({console = 'output', sh = 'text'})[block.classes[1]] or 'code' end
+  if block.t == 'Para' and block.content[1].t == 'Image' then return 'picture' end
+  return KINDS[block.t]
 end
 
--- A long listing is cut after a blank line if there is one, into parts of about the same length.
+local function is_prose(block) return kind_of(block) == 'text' or kind_of(block) == 'list' end
+
+-- A long listing is cut only between functions: at a blank line that follows an unindented one.
 local function parts_of(block)
-  if block.t ~= 'CodeBlock' then return {block} end
-  local lines, parts, first = {}, {}, 1
-  for line in (block.text .. '\n'):gmatch('(.-)\n') do table.insert(lines, line) end
-  while #lines - first >= MOST_LINES do
-    local left = #lines - first + 1
-    local even = first + math.ceil(left / math.ceil(left / MOST_LINES)) - 1
-    local last = even
-    for i = first + 5, math.min(first + MOST_LINES, #lines - 4) do
-      if lines[i]:match('^[-+ ]?$') and (last == even or math.abs(i - even) < math.abs(last - even)) then last = i end
-    end
-    table.insert(parts, pandoc.CodeBlock(table.concat(lines, '\n', first, last), block.attr))
-    first = last + 1
-  end
-  table.insert(parts, pandoc.CodeBlock(table.concat(lines, '\n', first), block.attr))
+  if kind_of(block) ~= 'code' or select(2, block.text:gsub('\n', '')) < MOST_LINES then return {block} end
+  local sign, parts = block.classes[1] == 'diff' and '[-+ ]' or '', {}
+  local marked = block.text:gsub('(\n' .. sign .. '[^%s][^\n]*)\n' .. sign:gsub('.+', '%0?') .. '\n', '%1\0')
+  for text in marked:gmatch('[^\0]+') do table.insert(parts, pandoc.CodeBlock(text, block.attr)) end
   return parts
 end
 
--- Where there is nothing to show, the slide has the opening of each paragraph, or its only one.
-local function add_passage(slides, title, blocks)
-  local first, notes, openings = #slides + 1, pandoc.List(), pandoc.List()
-  for _, block in ipairs(blocks) do
-    if is_shown(block) then
-      for _, part in ipairs(parts_of(block)) do
-        if #slides >= first then notes = pandoc.List() end
-        slides:insert {title = title, body = {part}, notes = notes}
-      end
-    elseif block.t ~= 'RawBlock' then
-      notes:insert(block)
-      if block.t == 'Para' then openings:insert(first_sentence(block)) end
-      if block.t == 'BulletList' then
-        for _, item in ipairs(block.content) do openings:insert(first_sentence(item[1])) end
-      end
-    end
-  end
-  if #slides < first and #openings > 0 then
-    slides:insert {title = title, body = #openings > 1 and {pandoc.BulletList(openings)} or {notes[1]}, notes = notes}
+-- A point of a list is cut short on the slide, and is whole in the notes.
+local function first_sentence(point)
+  for i, inline in ipairs(point.content) do
+    local words = {table.unpack(point.content, 1, i)}
+    if inline.t == 'Str' and inline.text:match('[.?]$') and #stringify(words) > 60 then return pandoc.Plain(words) end
   end
 end
 
--- What stands before a fold is a question for the class. Its answer is in the notes, and anything
--- that the answer shows comes on the next slides.
-local function add_section(slides, title, blocks)
-  local before, fold = pandoc.List(), nil
-  for _, block in ipairs(blocks) do
-    if is_tag(block, '<details') then
-      fold = pandoc.List()
-    elseif is_tag(block, '</details>') then
-      local asked = #before
-      while asked > 0 and not is_picture(before[asked]) and before[asked].t ~= 'Table' and
-          not (before[asked].t == 'CodeBlock' and before[asked].classes[1] ~= 'sh' and title ~= 'Questions') do
-        asked = asked - 1
-      end
-      add_passage(slides, title, {table.unpack(before, 1, asked)})
-      local question = pandoc.List {table.unpack(before, asked + 1)}:filter(function(b) return b.t ~= 'RawBlock' end)
-      if #question > 0 then
-        slides:insert {title = title, body = question, notes = fold:filter(function(b) return b.t ~= 'RawBlock' and not is_shown(b) end)}
-      end
-      if fold:find_if(is_shown) then add_passage(slides, 'What happens', fold) end
-      before, fold = pandoc.List(), nil
-    else
-      (fold or before):insert(block)
-    end
-  end
-  add_passage(slides, title, before)
+local function words_of(blocks)
+  return stringify(pandoc.Div(blocks):walk {
+    CodeBlock = function(block) return pandoc.Plain(block.text) end,
+    Image = function(image) return pandoc.Str(image.title) end,
+  })
 end
 
-function chapter.slides(doc)
-  local slides, blocks = pandoc.List(), pandoc.List()
-  local title = pandoc.utils.stringify(doc.blocks[1])
-  slides:insert {title = title, body = {}, notes = {}, class = 'cover'}
-  for i = 2, #doc.blocks + 1 do
-    local block = doc.blocks[i]
-    if block and block.t ~= 'Header' then
-      blocks:insert(block)
-    else
-      if title ~= 'Next' then add_section(slides, title, blocks) end
-      title, blocks = block and pandoc.utils.stringify(block), pandoc.List()
+-- The nearest run of prose before blocks[at], or with a step of 1 after it, up to a heading or a fold.
+local function prose_from(blocks, at, step)
+  local found = pandoc.List()
+  for i = at + step, step > 0 and #blocks or 1, step do
+    local block = blocks[i]
+    if is_prose(block) then
+      found:insert(step > 0 and #found + 1 or 1, block)
+    elseif block.t == 'Header' or is_tag(block, 'details') or kind_of(block) and #found > 0 then
+      break
     end
   end
-  return slides
+  return found
+end
+
+-- What stands before a fold is a question for the class, and the answer goes in its notes.
+function chapter.exhibits(doc)
+  local exhibits, title = pandoc.List(), nil
+  local function add(kind, body, notes)
+    exhibits:insert {kind = kind, words = title .. ' ' .. words_of(body), title = title, body = body, notes = notes}
+  end
+  for i, block in ipairs(doc.blocks) do
+    if block.t == 'Header' then
+      title = stringify(block)
+    elseif is_tag(block, '<details') then
+      add('question', prose_from(doc.blocks, i, -1), prose_from(doc.blocks, i, 1))
+    elseif kind_of(block) == 'list' and title ~= 'Next' then
+      add('list', {block:walk {Plain = first_sentence, Para = first_sentence}}, prose_from(doc.blocks, i + 1, -1))
+    elseif kind_of(block) and not is_prose(block) then
+      local notes = prose_from(doc.blocks, i, -1) .. prose_from(doc.blocks, i, 1)
+      for _, part in ipairs(parts_of(block)) do add(kind_of(block), {part}, notes) end
+    end
+  end
+  return exhibits
 end
 
 return chapter

@@ -4,16 +4,9 @@ PANDOC_VERSION:must_be_at_least('2.17', 'make slides needs pandoc %s or later, a
 
 package.path = 'common/course/slides/?.lua;docs/guide/?.lua;' .. package.path
 local chapter, code = require('chapter'), require('code')
-local escape, stringify = require('text_tools').escape, pandoc.utils.stringify
+local escape, read, stringify = require('text_tools').escape, require('text_tools').read, pandoc.utils.stringify
 
-local function read(path)
-  local file = assert(io.open(path, 'rb'))
-  local text = file:read('a'):gsub('^\u{feff}', ''):gsub('\r\n', '\n')
-  file:close()
-  return text
-end
-
--- A tall picture would be too small to read, so each of its panels becomes a picture of its own.
+-- A tall picture would be too small to read, so it is cut into its panels, which go side by side.
 local function panels_of(svg)
   local width, height = svg:match('viewBox="0 0 (%d+) (%d+)"')
   local tops, panels = pandoc.List(), pandoc.List()
@@ -27,21 +20,42 @@ local function panels_of(svg)
   return panels
 end
 
+local function path_of(kind, number)
+  return assert(os.getenv('SLIDES_PAGES'):match(kind .. '/' .. number .. '%-[^\n]*'),
+                'a lab plan names ' .. number .. ', which is not in ' .. kind .. '/')
+end
+
 -- Links lead nowhere from a deck, and a picture's path is from the folder of its page.
-local function page(kind, number)
-  local path = assert(os.getenv('SLIDES_PAGES'):match(kind .. '/' .. number .. '%-[^\n]*'),
-                      'a lab plan names ' .. number .. ', which is not in ' .. kind .. '/')
+local function page(path)
   return pandoc.read(read(path), 'gfm'):walk {
     Link = function(link) return link.content end,
     Para = function(para)
       local image = para.content[1]
       if #para.content > 1 or image.t ~= 'Image' then return nil end
-      return panels_of(read(path:gsub('[^/]*$', '') .. image.src)):map(function(svg)
+      return pandoc.Para(panels_of(read(path:gsub('[^/]*$', '') .. image.src)):map(function(svg)
         local address = svg:gsub('[%%#"<>&\n]', function(c) return ('%%%02X'):format(c:byte()) end)
-        return pandoc.Para {pandoc.Image(image.caption, 'data:image/svg+xml,' .. address)}
-      end)
+        return pandoc.Image(image.caption, 'data:image/svg+xml,' .. address, image.src:match('[^/]*$'))
+      end))
     end,
   }
+end
+
+-- The slides that docs/guide/slides lists under "## name". With no list, every exhibit is shown.
+local function chapter_slides(name, path)
+  local doc, list = page(path), (read('docs/guide/slides') .. '\n#'):match('\n## ' .. name .. '%s(.-)\n#')
+  local exhibits = chapter.exhibits(doc)
+  local slides = pandoc.List {{title = stringify(doc.blocks[1]), body = {}, notes = {}, class = 'cover'}}
+  if not list then return slides .. exhibits end
+  for line in list:gmatch('%S[^\n]*') do
+    local title, kind, words = line:match('^(.-)%s*|%s*(%a+)%s*(.-)%s*$')
+    local found = exhibits:find_if(function(exhibit) return exhibit.kind == kind and exhibit.words:find(words, 1, true) end)
+    if found then
+      slides:insert {title = title, body = found.body, notes = found.notes}
+    else
+      io.stderr:write(('Left out: %s has nothing for this line of docs/guide/slides: %s\n'):format(path, line))
+    end
+  end
+  return slides
 end
 
 -- The instructor's page: its tables as rows of cells, and its list of goals.
@@ -59,7 +73,7 @@ end
 local goals = manual.blocks:find_if(function(block) return block.t == 'OrderedList' end).content
 
 local function exercise_slide(number)
-  local doc, notes = page('exercises', number), pandoc.List()
+  local doc, notes = page(path_of('exercises', number)), pandoc.List()
   for _, row in ipairs(rows_under('Exercise')) do
     if stringify(row[1]):find(number, 1, true) then
       notes:insert(pandoc.Para(('A usual mistake: %s. Ask: %s'):format(stringify(row[2]), stringify(row[3]))))
@@ -77,7 +91,8 @@ local function lab_slides(row)
     title = lab .. ': what you will learn', body = {pandoc.BulletList(chosen)},
     notes = {pandoc.Para(('Steps %s. Exercises %s.'):format(steps, exercises))},
   }}
-  for number in steps:gmatch('%d%d') do slides:extend(chapter.slides(page('steps', number))) end
+  if steps:match('^0[01]') then slides:extend(chapter_slides('opening', 'docs/opening.md')) end
+  for number in steps:gmatch('%d%d') do slides:extend(chapter_slides(number, path_of('steps', number))) end
   for number in exercises:gmatch('%d%d') do slides:insert(exercise_slide(number)) end
   return slides
 end
