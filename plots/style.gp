@@ -31,7 +31,7 @@ least(time, name) = strcol(name) ne 'NaN' && !(time < column(name)) ? column(nam
 fastest(list) = (best = NaN, sum [p = 1:words(list)] (best = least(best, word(list, p)), 0), best)
 
 # How a contender is drawn, wherever it appears. A library that is called in two ways has two names.
-is_second_call(name) = name eq 'cub-segmented' || name eq 'torch-compile'
+is_second_call(name) = name eq 'cub-atomic' || name eq 'cub-segmented' || name eq 'torch-compile'
 pick(name, cublas, cub, second, slow, older, other) = is_second_call(name) ? second : \
     name eq 'cublas' || name eq 'torch' ? cublas : name eq 'cub' || name eq 'cub-by-key' ? cub : \
     name eq 'baseline' || name eq 'serial' || name eq 'floor' ? slow : name eq rival ? older : other
@@ -40,7 +40,7 @@ colour(name) = name eq 'quack' ? GREEN : name eq 'liger' ? PINK : name eq 'flash
     pick(name, ORANGE, GREEN, SKY, GREY, PINK, BLUE)
 marker(name) = name eq 'quack' ? 9 : name eq 'liger' ? 13 : name eq 'flashinfer' ? 2 : \
     pick(name, 5, 9, 11, 6, 13, 7)
-caption(name) = name eq 'cublas' ? 'cuBLAS' : name eq 'cub' ? 'CUB' : \
+caption(name) = name eq 'cublas' ? 'cuBLAS' : name eq 'cub' ? 'CUB' : name eq 'cub-atomic' ? 'CUB, atomics' : \
     name eq 'cub-segmented' ? 'CUB, segmented' : name eq 'cub-by-key' ? 'CUB, by key' : \
     name eq 'torch' ? 'PyTorch' : name eq 'torch-compile' ? 'torch.compile' : \
     name eq 'quack' ? 'QuACK' : name eq 'liger' ? 'Liger' : name eq 'flashinfer' ? 'FlashInfer' : \

@@ -31,6 +31,8 @@ check 'every link and anchor on the site leads somewhere' no_dead_links "$site"
 pdftotext "$site/guide.pdf" "$tmp/pdf.txt"
 check 'the PDF has the pages' grep -q 'Writing for the guide' "$tmp/pdf.txt"
 check 'and the pictures' grep -q 'A block of 16 threads adds up' "$tmp/pdf.txt"
+next_is_never_alone() { awk 'BEGIN { RS = "\f" } $1 ~ /^Next:?$/ { print "page " NR; found = 1 } END { exit found }' "$tmp/pdf.txt"; }
+check 'no page of it opens with "Next"' next_is_never_alone
 
 # sound PAGE...: prints what is wrong with any of them at a phone's width.
 sound() {
@@ -52,6 +54,13 @@ check 'Chromium starts' start_browser
 window 360 light
 check 'no page has a console error, a missing picture or a request to the network, or overflows a phone' \
     sound "$site"/*.html
+
+for width in 390 1280; do
+    window $width light
+    visit "$site/index.html"
+    check "at $width px, the first screen has the commands and a plot" \
+        holds '/make step05[^]*make check/.test($(`pre`).textContent) && $(`main img`).getBoundingClientRect().bottom <= innerHeight'
+done
 
 at_step() { holds "\$('output').textContent.endsWith('($1 of 6)') && \$\$('.future').length == 6 - $1"; }
 window 1280 dark

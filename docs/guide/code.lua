@@ -76,11 +76,11 @@ function code.block(element)
   return listing(element.text, LANGUAGES[language] or language, element.classes:includes('whole-file'))
 end
 
--- A filter for Code. A browser would end a line inside `--block` or `job->out`. Only words that are
--- too long for a phone may split.
+-- A filter for Code. An example stays on one line. One that may be too long for a phone is a box that
+-- wraps only if it must, and then between its words, and not inside `--block` or `job->out`.
 function code.inline(element)
-  if not element.text:find('-', 1, true) then return nil end
-  return pandoc.RawInline('html', '<code>' .. element.text:gsub('%S+', function(word)
+  if #element.text <= 28 then return nil end
+  return pandoc.RawInline('html', '<code class="long">' .. element.text:gsub('%S+', function(word)
     return (#word <= 24 and '<span class="whole">%s</span>' or '%s'):format(text.escape(word))
   end) .. '</code>')
 end

@@ -4,9 +4,11 @@ PANDOC_VERSION:must_be_at_least('2.17', 'make guide needs pandoc %s or later, an
 
 package.path = 'docs/guide/?.lua;' .. package.path
 local answers, code, search_index = require('answers'), require('code'), require('search_index')
-local escape = require('text_tools').escape
+local escape, read_text = require('text_tools').escape, require('text_tools').read
 
 local OUT = os.getenv('GUIDE_OUT')
+local LONG_CHAPTER = 9000 -- bytes of Markdown
+local WIDEST_ON_PHONE = 560 -- pixels of a plot whose words can still be read when it is shrunk to fit
 
 -- Files and names
 
@@ -57,16 +59,15 @@ local function folder_document(path)
 end
 
 local function document(path)
-  local text = read(path)
-  if not text then return folder_document(path) end
-  text = text:gsub('^\u{feff}', ''):gsub('\r\n', '\n')
+  if not read(path) then return folder_document(path) end
+  local text = read_text(path)
   if path:match('%.md$') then return pandoc.read(text, 'gfm') end
   local language = path == 'Makefile' and 'mk' or path:match('%.(%w+)$') or 'text'
   return pandoc.Pandoc {pandoc.Header(1, path),
                         pandoc.CodeBlock(text:gsub('\n$', ''), {class = language .. ' whole-file'})}
 end
 
-local pages, page_at, is_taken = {}, {}, {index = true, book = true, search = true}
+local pages, page_at, is_taken = {}, {}, {index = true, contents = true, book = true, search = true}
 
 -- docs/exercises.md and exercises/ would otherwise share a name.
 local function new_name(name)
@@ -80,8 +81,8 @@ local function page_for(path)
     local doc = document(path)
     local heading = doc.blocks:find_if(function(block) return block.t == 'Header' end)
     local title = heading and pandoc.utils.stringify(heading) or path
-    page_at[path] = {path = path, name = new_name(flat_name(path)), doc = doc,
-                     plain_title = title, title = escape(title)}
+    page_at[path] = {path = path, name = path == 'README.md' and 'index' or new_name(flat_name(path)),
+                     doc = doc, plain_title = title, title = escape(title)}
     table.insert(pages, page_at[path])
   end
   return page_at[path]
@@ -100,12 +101,24 @@ local function without_comment(raw)
   if raw.text:match('^%s*<!%-%-.*%-%->%s*$') then return {} end
 end
 
+-- On a narrow screen a table scrolls sideways, but its last column of speedups stays in view.
+local function scrolling_table(element)
+  local pinned = 0
+  for i, cell in ipairs(element.head.rows[1] and element.head.rows[1].cells or {}) do
+    if pandoc.utils.stringify(cell.contents):match('^speedup') then pinned = i end
+  end
+  for _, row in ipairs(pinned > 0 and element.head.rows .. element.bodies[1].body or {}) do
+    row.cells[pinned].attr = {class = 'pinned'}
+  end
+  return pandoc.Div({element}, {class = 'table'})
+end
+
 local function rendered(doc, medium)
   doc = doc:walk {
     RawInline = without_comment,
     RawBlock = without_comment,
     CodeBlock = code.block,
-    Table = function(table) return pandoc.Div({table}, {class = 'table'}) end,
+    Table = scrolling_table,
   }:walk(medium):walk {Code = code.inline}
   return pandoc.write(doc, 'html5', {wrap_text = 'wrap-preserve'})
 end
@@ -139,6 +152,20 @@ local function with_source_links(page)
   return pandoc.Pandoc(blocks)
 end
 
+-- A long chapter lists its sections under its title.
+local function with_section_links(page, doc)
+  local links = pandoc.List()
+  for _, block in ipairs(doc.blocks) do
+    if block.t == 'Header' and block.level == 2 then
+      links:insert(pandoc.Plain {pandoc.Link(pandoc.utils.stringify(block), '#' .. block.identifier)})
+    end
+  end
+  if not page.number or #links < 4 or #read(page.path) < LONG_CHAPTER then return doc end
+  local blocks = doc.blocks:clone()
+  blocks:insert(2, pandoc.Div(pandoc.BulletList(links), {class = 'sections', role = 'navigation', ['aria-label'] = 'Sections'}))
+  return pandoc.Pandoc(blocks)
+end
+
 local function on_site(page)
   return {
     Link = function(link)
@@ -152,7 +179,8 @@ local function on_site(page)
       local path = resolve(page, image.src)
       image.src = copy_of(path)
       if not read(path):find('class="step"', 1, true) then
-        return pandoc.Link({image}, image.src) -- a phone can then show a plot at full size
+        local width = tonumber(read(path):match('<svg[^>]-%swidth="(%d+)"')) or 0
+        return pandoc.Link({image}, image.src, '', {class = width > WIDEST_ON_PHONE and 'wide-plot' or 'plot'})
       end
       return pandoc.RawInline('html', ('<span class="stepper" role="group" aria-label="%s">%s</span>')
         :format(escape(pandoc.utils.stringify(image.caption)), read(path)))
@@ -223,20 +251,21 @@ local function turn(number)
   return turn_to(chapters[number - 1], 'prev', 'Previous') .. turn_to(chapters[number + 1], 'next', 'Next')
 end
 
--- The guide takes its title and its first words from the front page.
+-- README.md is the site's first page, and gives the PDF its title and its first words.
 local front = page_for('README.md')
 local first_words = front.doc.blocks:find_if(function(block) return block.t == 'Para' end)
 local cover = ('<h1>%s</h1>\n<p>%s</p>'):format(front.title, escape(pandoc.utils.stringify(first_words)))
 
-write('index.html', fill('page.html', {
-  title = front.title, guide = front.title, contents = '', turn = turn(0),
-  body = cover .. '<nav class="contents" aria-label="All pages">' .. contents('%s.html') .. '</nav>',
+write('contents.html', fill('page.html', {
+  title = 'Contents', guide = front.title, contents = '', turn = '',
+  body = '<h1>Contents</h1><nav class="contents" aria-label="All pages">' .. contents('%s.html') .. '</nav>',
 }))
 
 for _, page in ipairs(pages) do -- the list grows as links are followed
   write(page.name .. '.html', fill('page.html', {
     title = page.title, guide = front.title, contents = contents('%s.html', page),
-    body = rendered(with_source_links(page), on_site(page)), turn = turn(page.number),
+    body = rendered(with_section_links(page, with_source_links(page)), on_site(page)),
+    turn = turn(page == front and 0 or page.number),
   }))
 end
 

@@ -19,3 +19,10 @@ check 'a diff is highlighted' holds 'getComputedStyle($(`.added .cf`)).color != 
 check 'its changed lines fit a phone' holds '$$(`.diff`).length > 0 && $$(`.diff`).every(diff => diff.scrollWidth <= diff.clientWidth)'
 check "a prediction's answer is hidden" holds '!$(`#predict-then-run ~ details pre`).checkVisibility()'
 check 'until it is opened' holds '$(`#predict-then-run ~ details summary`).click(), $(`#predict-then-run ~ details pre`).checkVisibility()'
+
+visit "$site/steps-09-no-fences.html"
+check 'a long chapter lists its sections' holds '$$(`.sections a`).length == $$(`main h2`).length'
+check 'a wide table keeps its speedups in view' holds '$$(`.table`).some(box => box.scrollWidth > box.clientWidth) &&
+    $$(`th`).filter(cell => cell.textContent.startsWith(`speedup`)).every(cell => cell.getBoundingClientRect().right <= innerWidth)'
+check 'a plot keeps most of its size' holds '$$(`main img`).every(plot => plot.width >= 0.65 * plot.naturalWidth)'
+check 'no example breaks across lines' holds '$$(`p code`).every(code => code.getClientRects().length == 1)'
