@@ -37,7 +37,7 @@ def gpu_time(function: Function, copies: Iterator[list[Tensor]]) -> tuple[float,
     """The microseconds of one call on the GPU, with none of Python's in them, and its result."""
     start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
     for cycles in DELAYS:
-        earlier = function(*next(copies))  # the timed call finds this one's output in the cache
+        earlier = next(copies)[0].clone()  # every call starts with a copy's output in the cache
         inputs = next(copies)
         torch.cuda._sleep(cycles)  # the delay kernel
         start.record()
