@@ -35,8 +35,8 @@ endif
 .SUFFIXES:
 .PHONY: help FORCE
 
-# The simulator, the harness and the steps come first: the other rules build on them.
-CORE := $(addprefix common/make/,sim.mk harness.mk folders.mk steps.mk)
+# The simulator, the harness, the steps and their peers come first: the other rules build on them.
+CORE := $(addprefix common/make/,sim.mk harness.mk folders.mk steps.mk peers.mk)
 include $(CORE) $(filter-out $(CORE),$(sort $(wildcard common/make/*.mk)))
 
 help: ## this list

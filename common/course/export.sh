@@ -9,7 +9,7 @@ begin_export() {
     out=$tmp/$1
     mkdir "$out" && common/make/project-files | grep -v '/mine\.cu$' >"$tmp/project" || exit 2
     export_files Makefile common
-    (cd "$out/common" && rm -rf bench course csv peers timings make/bench.mk make/course.mk make/guide.mk \
+    (cd "$out/common" && rm -rf bench course csv timings make/bench.mk make/course.mk make/guide.mk \
         make/mpi.mk make/test.mk make/torch.mk) || exit 2
 }
 
