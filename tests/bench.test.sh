@@ -16,7 +16,7 @@ check 'half are small, half are tall, and most are unaligned' awk '
     END { print small, tall, unaligned; exit !(near(small, 0.5) && near(tall, 0.5) && near(unaligned, 0.77)) }' "$tmp/all"
 check 'other seeds give other shapes' test "$(sort -u "$tmp/all" | wc -l)" -gt 1950
 
-"$tmp/shapes" "$(sed -n 's/.*USUAL_SHAPE_SEED = \([0-9]*\).*/\1/p' common/bench/shapes.h)" >"$tmp/usual"
+"$tmp/shapes" >"$tmp/usual"
 awk -F, '$1 == "floor" { print $2, $3 }' plots/data/h100/columns-random.csv >"$tmp/recorded"
 check 'the recorded shapes are those of the usual seed' diff "$tmp/usual" "$tmp/recorded"
 
