@@ -51,7 +51,10 @@ template <class T> static void launch_softmax(struct launch on, matrix<T> m)
 {
     if (m.cols % wide<T>::WIDTH != 0)
         return launch_singles<1>(on, m);
-    return m.cols <= 256 ? launch_vectors<1, 1>(on, m) : launch_vectors<4, 8>(on, m);
+    const size_t vectors = m.cols / wide<T>::WIDTH;
+    return vectors <= 8    ? launch_vectors<1, 1>(on, m)
+           : vectors <= 16 ? launch_vectors<2, 8>(on, m)
+                           : launch_vectors<4, 8>(on, m);
 }
 
 #ifdef THIS_STEP
