@@ -14,7 +14,7 @@ cases() {
 }
 files() { cases "$@" | cut -d ' ' -f 1 | uniq | xargs; }
 expect 'PROBLEMS picks a problem, with its random shapes and those of models' 0 \
-    '^softmax-models softmax-models-fp16 softmax-models-float softmax softmax-random$' files softmax
+    '^softmax-models softmax-models-fp16 softmax-models-float softmax-random softmax$' files softmax
 expect 'training and the host go with RMSNorm' 0 '^torch-host torch-training rms-norm-models ' \
     files --seed=7 rms-norm
 expect 'an unknown problem is refused' 2 'PROBLEMS may name softmax rms-norm long-softmax' cases dot

@@ -72,10 +72,10 @@ def cases_of(problems: list[str], seed: int) -> list[Case]:
         for name, step in STEPS.items():
             cases += [Case(f"{name}-models{suffix}", step, *shape, dtype) for shape in MODELS[name]]
     for name, step in STEPS.items():
-        cases += [Case(name, step, *shape) for shape in chosen[name]]
-    for name, step in STEPS.items():
         lengths = (32768, 262144) if step == "step21" else (64, 16384)
         cases += [Case(f"{name}-random", step, *s) for s in random_shapes(generator, *lengths)]
+    for name, step in STEPS.items():
+        cases += [Case(name, step, *shape) for shape in chosen[name]]
     return [case for case in cases if case.step in [STEPS[name] for name in problems or STEPS]]
 
 
