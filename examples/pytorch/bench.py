@@ -90,10 +90,13 @@ def check_and_time(
     case: Case, functions: dict[str, stopwatch.Function], inputs: list[Tensor]
 ) -> list[Row]:
     want, repeatable = answer_of(functions["torch"], inputs), {}
-    for name, function in functions.items():
+    for name, function in list(functions.items()):
         got = answer_of(function, inputs)
         if name != "floor" and not agree(got, want):
-            raise SystemExit(f"{name} and torch disagree on {case}")
+            if name.split("/")[0] not in OPTIONAL:
+                raise SystemExit(f"{name} and torch disagree on {case}")
+            print(f"{case}  {name} is left out: its answer is wrong", flush=True)
+            del functions[name]
         repeatable[name] = all(map(torch.equal, got, answer_of(function, inputs)))
     del got, want
 
