@@ -35,7 +35,7 @@ $(foreach cu,$(LIBRARY_SOURCES),$(eval $(call library_rules,$(cu),$(call program
 $(GPU_LIBRARY) $(SIM_LIBRARY):
 	@mkdir -p $(@D) && rm -f $@ && $(AR) rcs $@ $^
 
-sim: export SIM_FIND_LIBRARY := common/library/for-sim
+sim picture: export SIM_FIND_LIBRARY := common/library/for-sim
 
 .PHONY: library install
 library: $(GPU_LIBRARY) ## build the tuned kernels as C functions

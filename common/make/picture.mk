@@ -14,4 +14,4 @@ picture: export PICTURE_TRACE := $(value TRACE)
 picture: export SIM_ARGS := $(value ARGS)
 picture: export SIM_OPTIONS := $(value SIMFLAGS)
 picture: $(PICTURE) $(SIM_LIB) $(SIM_TOOLS) ## draw what a block of your own program does: make picture FILE=my.cu
-	@BUILD='$(BUILD)' CXX='$(CXX)' common/picture/draw $(CPPFLAGS)
+	@BUILD='$(BUILD)' CC='$(CC)' CXX='$(CXX)' common/picture/draw $(CPPFLAGS) -idirafter steps/shared
