@@ -25,7 +25,8 @@ compile() (
     case $program in
     step06-cub | step06-groups) dialect=-std=c++17 ;;
     step07-ordered) dialect=-std=c++17 for=${archs#sm_53 } ;;
-    step23-path | step23-tiles) for=${archs#sm_53 } ;;
+    step20-layer-norm | step22-rows) ;;
+    step18-* | step19-* | step2?-*) for=sm_75 ;; # a rung is much like its step's kernel.cu
     esac
     NVCC_APPEND_FLAGS="$dialect -Xptxas -v" build ARCH="$for" -o "$tmp/on-gpu/flags" "$@" \
         "$tmp/on-gpu/$program.o" >"$tmp/$program.log" 2>&1 ||

@@ -9,6 +9,13 @@
 
 enum { MAX_CLUSTER = 16 };
 
+// Limits a kernel's registers, so that a multiprocessor can hold two blocks of that size.
+#if __CUDA_ARCH__ >= 900
+#define TWO_PER_SM(threads) __launch_bounds__(threads, 2)
+#else // some older GPUs lack the threads for that
+#define TWO_PER_SM(threads) __launch_bounds__(MAX_BLOCK)
+#endif
+
 // Each block takes this many neighbouring columns: a multiple of 64, so that it suits wide loads.
 static inline __host__ __device__ size_t part_length(size_t cols, unsigned blocks)
 {

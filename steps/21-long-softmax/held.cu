@@ -7,7 +7,7 @@ enum { HELD = 32 };                // elements in each thread's registers
 
 // Step 19's kernel, on a part of the row. Two of the largest blocks must fit in a multiprocessor.
 template <class V, class T>
-static __global__ void __launch_bounds__(BLOCK, 2) softmax_rows(matrix<T> m, size_t length)
+static __global__ void TWO_PER_SM(BLOCK) softmax_rows(matrix<T> m, size_t length)
 {
     enum { LOADS = HELD / V::WIDTH, LANES = WARP };
     announce_start();
