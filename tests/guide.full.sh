@@ -31,7 +31,7 @@ check 'every link and anchor on the site leads somewhere' no_dead_links "$site"
 pdftotext "$site/guide.pdf" "$tmp/pdf.txt"
 check 'the PDF has the pages' grep -q 'Writing for the guide' "$tmp/pdf.txt"
 check 'and the pictures' grep -q 'A block of 16 threads adds up' "$tmp/pdf.txt"
-next_is_never_alone() { awk 'BEGIN { RS = "\f" } $1 ~ /^Next:?$/ { print "page " NR; found = 1 } END { exit found }' "$tmp/pdf.txt"; }
+next_is_never_alone() { awk 'BEGIN { RS = "\f" } /^Next[:\n]/ { print "page " NR; found = 1 } END { exit found }' "$tmp/pdf.txt"; }
 check 'no page of it opens with "Next"' next_is_never_alone
 
 # sound PAGE...: prints what is wrong with any of them at a phone's width.

@@ -68,6 +68,12 @@ if have pandoc; then
     expect 'it loads nothing from elsewhere' 1 '^0$' grep -Ec '(src|href)="([^d]|d[^a])' "$deck"
     check "it has the chapters' pictures" grep -q 'src="data:.*The upper half is folded' "$deck"
     check 'an answer is in the notes of its question' grep -q 'with 48 threads per block?</p></div></div><aside><p>The strides are' "$deck"
+
+    cp docs/guide/slides "$tmp/slides"
+    sed 's/^## 03/## 50/; s/picture 01-partner/picture gone/; s/$/\r/' "$tmp/slides" >docs/guide/slides
+    expect 'a line that matches nothing is named' 0 '^Left out: steps/01.*picture gone$' make -s slides
+    check 'a step with no lines still gets slides' grep -q '<h1>Half a cure: the strided index' "$deck"
+    cp "$tmp/slides" docs/guide/slides
 else
     skip 'the slides' 'it takes pandoc'
 fi
