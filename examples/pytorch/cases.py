@@ -12,7 +12,7 @@ SHORT = [(131072, 128), (32768, 1024), (8192, 4096), (16, 4096), (4096, 16384)]
 LONG = [(4096, 50257), (2048, 131072), (512, 262144), (8, 131072), (1, 151936)]
 RANDOM_SHAPES, USUAL_SEED = 12, 2718
 
-# Shapes from real models. The kernels were tuned on rows of other lengths.
+# Shapes from real models. The kernels were tuned on rows of other lengths, except for 160.
 MODELS = {
     "softmax": [
         *[(8192, 60), (16384, 160), (4096, 384)],  # routers: Qwen1.5-MoE, DeepSeek-V2, Kimi K2

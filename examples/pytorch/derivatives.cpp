@@ -1,8 +1,7 @@
 // The derivatives of the operators in operators.cpp.
 //
 // An ordinary backward pass uses our kernels. Each operator also has a formula, made of PyTorch's
-// own operators. It serves for all else: forward mode, torch.func, and a backward pass that is
-// itself differentiated.
+// own operators, for forward mode, torch.func and gradients of gradients.
 #include "checks.h"
 
 #include <ATen/TensorOperators.h>

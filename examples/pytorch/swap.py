@@ -1,7 +1,6 @@
 """Swaps our RMSNorm into a Llama from transformers, and times how fast it generates text.
 
-The model has the shape of SmolLM2-135M, with 30 layers. Its weights are random, so nothing is
-downloaded.
+The model has the shape of SmolLM2-135M, with 30 layers. Its weights are random.
 """
 
 import time
