@@ -204,8 +204,8 @@ static void launch_as(norm_gradients<T> g, struct launch on)
 
 template <class T>
 cudaError_t norm_backward(const T *dy, const T *x, size_t x_stride, const T *weights, T *dx, T *dw,
-                          float *partials, size_t rows, size_t cols, float eps, bool centred,
-                          cudaStream_t stream)
+                          float *partials, // NOLINT(readability-non-const-parameter)
+                          size_t rows, size_t cols, float eps, bool centred, cudaStream_t stream)
 {
     const norm_gradients<T> g = {dy, x, weights, dx, dw, partials, x_stride, rows, cols, eps};
     const uintptr_t places = (uintptr_t)dy | (uintptr_t)x | (uintptr_t)weights | (uintptr_t)dx |
