@@ -19,6 +19,8 @@
 # The names that a definition gives: one, or those of an enum's constants too.
 function defined(head,    constants) {
     gsub(/__launch_bounds__\([^)]*\)|__align__\([^{]*\)|alignas\([^)]*\)|template *<[^>]*>|#define/, "", head)
+    if (head ~ /^[^(]*void +[A-Z_]+\([^)]*\) +[A-Za-z_]/) # a macro before a kernel's name
+        sub(/\([^)]*\)/, "", head)
     if (head ~ /^ *enum[^(]*[{]/) {
         constants = head
         gsub(/^[^{]*[{]|=[^,}]*|[},;]/, " ", constants)
