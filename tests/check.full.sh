@@ -37,11 +37,15 @@ of() { problem=$1 function=$2 && shift 2 && verdict FILE=$functions PROBLEM="$pr
 expect 'a limit that is not stated is wrong' 2 '^Wrong at n = 3,001: ' of sum wrong::sum_up_to_3000
 also 'add MAX_N=3000$'
 also "^To repeat it: make check .* FUNCTION='wrong::sum_up_to_3000' N=3001\$"
+expect 'a variance in one pass fails a hard case' 0 'but not on: values far from zero\.$' of layer-norm 'layer_norm<float, ONE_PASS>' ROWS=5 COLS=320
 expect 'a variance over n - 1 is wrong' 2 '^Wrong at 1 x 2: ' of layer-norm 'layer_norm<float, SAMPLE_VARIANCE>' MAX_N=600
 expect 'so is eps outside the root' 2 '^Wrong at ' of rms-norm 'rms_norm<float, EPS_OUTSIDE>' MAX_N=600
 expect 'one thread for everything is slow, and right' 0 '^This design is slow' of sum sum_returned
 also 'which returns the answer'
 expect 'a size kept from the first call is a hard case' 2 'but not on: a second call\.$' of sum sum_once MAX_N=600 STRICT=1
+expect 'a leak does not use up the memory' 0 '^Right on ordinary input and in' of sum sum_with_leak MAX_N=600 SIM_MEMORY_MB=16
+expect 'a quadratic design is slow, and right' 0 '^This design is slow' \
+    verdict FILE=$functions PROBLEM=scan CALL='quadratic_scan<<<n / 32 + 1, 32>>>(in, out, n)'
 expect 'CALL takes its types from the kernel' 0 'with \(half \*in, half \*out, rows, cols\)' \
     verdict FILE=$functions PROBLEM=softmax MAX_N=600 \
     CALL='softmax_kernel<__half><<<rows / 32 + 1, 32>>>(in, NULL, out, rows, cols)'
@@ -49,10 +53,10 @@ also '^Right on ordinary input and in'
 
 # A file as it is saved on Windows, under a name that a shell would split.
 odd="$tmp/it's my softmax.cu"
-{ printf '\357\273\277' && sed 's/$/\r/' tests/check/softmax.cu; } >"$odd"
-expect 'a kernel alone gets a CALL to start from' 2 "CALL='softmax_rows<<<rows, 256>>>\\(in, out, " verdict FILE="$odd" PROBLEM=softmax
+{ printf '\357\273\277#include "solve.h"\r\n' && sed 's/$/\r/' tests/check/softmax.cu; } >"$odd"
+expect 'a kernel alone gets a CALL to start from' 2 "CALL='softmax_rows<<<rows, 256>>>\\(in, out, cols\\)" verdict FILE="$odd" PROBLEM=softmax
 expect 'with it, a hard case is named' 0 'but not on: very negative logits\.$' \
-    verdict FILE="$odd" PROBLEM=Softmax CALL='softmax_rows<<<rows, 32>>>(in, out, cols)' MAX_N=2000
+    verdict FILE="$odd" PROBLEM=Softmax CALL='softmax_rows<<<rows, 32>>>(in, out, n)' MAX_N=2000
 also '^bytes used / bytes fetched +1.00 +1.00$'
 also 'softmax.cu:[0-9]+: .*: see step 08\.$'
 expect 'a multiple is suggested' 2 'add MULTIPLE_OF=4$' verdict FILE=tests/check/sum.cu PROBLEM=sum

@@ -19,7 +19,8 @@ void call_function(const struct job *job)
     device_fill(job->scratch, 0, users_step.scratch_bytes(job));
 
     char *a = (char *)job->a, *b = (char *)job->b, *out = job->out;
-    if (posed.on_host) {
+    const bool on_host = posed.on_host;
+    if (on_host) {
         a = fetch(a, layout.a * posed_problem.element);
         b = fetch(b, layout.b * posed_problem.element_b);
         out = fetch(out, layout.out_bytes);
@@ -34,13 +35,13 @@ void call_function(const struct job *job)
             store(posed.type[SHAPE], tensor, i - first, (double)extents[i]);
 
     const struct check_value by_role[ROLES] = {
-        [IN] = {in_place ? out : a},
-        [B] = {b},
-        [BIAS] = {b + bias_start(job->cols)},
-        [SHAPE] = {tensor},
-        [OUT] = {out},
-        [SECOND] = {out + second_start(&shape)},
-        [SCRATCH] = {job->scratch},
+        [IN].pointer = in_place ? out : a,
+        [B].pointer = b,
+        [BIAS].pointer = b + bias_start(job->cols),
+        [SHAPE].pointer = tensor,
+        [OUT].pointer = out,
+        [SECOND].pointer = out + second_start(&shape),
+        [SCRATCH].pointer = job->scratch,
         [N].number = (double)job->n,
         [ROWS].number = (double)job->rows,
         [COLS].number = (double)job->cols,
@@ -59,7 +60,7 @@ void call_function(const struct job *job)
     double result = posed.function.call(values);
     is_in_call = false;
 
-    if (posed.on_host) {
+    if (on_host) {
         device_write(job->out, out, layout.out_bytes);
         free(a), free(b), free(out);
     }

@@ -65,10 +65,10 @@ static const struct task *choose_task(void)
         fprintf(to, "There is no problem '%s'. ", name);
     fprintf(to, "Name a file and one of these problems: make check FILE=my.cu PROBLEM=softmax\n\n");
     for (const struct task *task = tasks; task->name != NULL; task++)
-        fprintf(to, "%-14s %s\n%14s (%s)\n", task->name, task->what, "", task->names);
-    fprintf(to, "\nThe names are those for CALL=, and ? marks one that may be left out. With rows, "
-                "a row has\n"
-                "cols elements and n is rows * cols. See docs/check.md.\n");
+        fprintf(to, "%-14s %s\n%14s (%s)%s\n", task->name, task->what, "", task->names,
+                strstr(task->names, "rows?") != NULL ? "; with rows, cols in place of n" : "");
+    fprintf(to, "\nThe names are those for CALL=, and ? marks one that may be left out. See "
+                "docs/check.md.\n");
     exit(only_asks ? ALL_RIGHT : CANNOT_RUN);
 }
 
@@ -114,6 +114,7 @@ int main(int argc, char **argv)
 {
     const struct task *const task = choose_task();
     struct reading blank = read_settings(task);
+    const bool is_strict = number("STRICT", 0, 0, 1) == 1;
     if (check_find == NULL) {
         if (argc > 2)
             print_call_help(task, argv[2], strcmp(argv[1], "kernel") == 0);
@@ -141,7 +142,7 @@ int main(int argc, char **argv)
     print_reading(&posed);
     printf(".\n");
     search();
-    const enum status status = give_verdict(setting("COMMAND"), (int)number("STRICT", 0, 0, 1));
+    const enum status status = give_verdict(setting("COMMAND"), is_strict);
     end_worker();
     return (int)status;
 }

@@ -3,8 +3,10 @@
 
 #include "../../steps/shared/reductions.h"
 #include "exercise/problems.h"
+#include "harness/status.h"
 #include "posed.h"
 
+#include <err.h>
 #include <stdlib.h>
 
 static struct reduce_workspace workspace(size_t bytes)
@@ -22,52 +24,124 @@ static struct reduce_workspace workspace(size_t bytes)
      : posed.type[IN] == CHECK_BF16 ? function##_bf16(__VA_ARGS__)                                 \
                                     : function##_f32(__VA_ARGS__))
 
-static const struct problem *problem;
+enum function {
+    SUM,
+    DOT,
+    DOT_F16,
+    DOT_BF16,
+    MAX,
+    ARGMAX,
+    ROW_DOTS,
+    COLUMNS,
+    SCAN,
+    ROW_SCAN,
+    SEGMENT_SUMS,
+    HISTOGRAM,
+    TOP_K,
+    SOFTMAX,
+    RMS_NORM,
+    LAYER_NORM
+};
+
+static const struct {
+    const struct problem *problem;
+    const char *title;
+} functions[] = {
+    [SUM] = {&sum_problem, "reduce_channel_sums (step 15), on one channel of floats"},
+    [DOT] = {&dot_problem, "reduce_dot (step 09), on floats"},
+    [DOT_F16] = {&half_dot_fp16_problem, "reduce_dot_f16 (step 18)"},
+    [DOT_BF16] = {&half_dot_problem, "reduce_dot_bf16 (step 18)"},
+    [MAX] = {&maximum_problem, "reduce_argmax (step 11), on one vector of floats"},
+    [ARGMAX] = {&argmax_problem, "reduce_argmax (step 11), on one vector of floats"},
+    [ROW_DOTS] = {&row_dots_problem,
+                  "reduce_row_dots (step 12), which also multiplies by a vector"},
+    [COLUMNS] = {&columns_problem, "reduce_column_sums (step 14), on floats"},
+    [SCAN] = {&scan_problem, "reduce_scan (step 22), on floats"},
+    [ROW_SCAN] = {&row_scan_problem, "reduce_scan_rows (step 22), on floats"},
+    [SEGMENT_SUMS] = {&segments_problem, "reduce_segment_sums (step 23), on floats"},
+    [HISTOGRAM] = {&histogram_problem,
+                   "reduce_histogram (step 24), which reads a byte per element"},
+    [TOP_K] = {&top_k_problem, "reduce_top_k (step 25), on one vector of floats"},
+    [SOFTMAX] = {&posed_problem, "reduce_softmax (steps 19 and 21)"},
+    [RMS_NORM] = {&posed_problem, "reduce_rms_norm (step 20)"},
+    [LAYER_NORM] = {&posed_problem, "reduce_layer_norm (step 20)"},
+};
+
+static enum function chosen;
+
+static enum function nearest(const struct task *task)
+{
+    const bool matrix = posed_problem.matrix;
+    if (task->b == VECTOR)
+        return posed.type[IN] == CHECK_HALF   ? DOT_F16
+               : posed.type[IN] == CHECK_BF16 ? DOT_BF16
+                                              : DOT;
+    if (task->arithmetic == SCALES)
+        return task->b != WEIGHTS                ? SOFTMAX
+               : task->base == &rms_norm_problem ? RMS_NORM
+                                                 : LAYER_NORM;
+    if (task->answers == EACH)
+        return matrix ? ROW_SCAN : SCAN;
+    if (task->answers != ONE)
+        return task->b == OFFSETS ? SEGMENT_SUMS : has_bins(task) ? HISTOGRAM : TOP_K;
+    if (task->arithmetic == SELECTS)
+        return task->base == &maximum_problem ? MAX : ARGMAX;
+    return task->axis == FIRST_AXIS ? COLUMNS : matrix ? ROW_DOTS : SUM;
+}
+
+static cudaError_t call_ours(const struct job *job)
+{
+    const void *const a = job->a, *const b = job->b, *const weights = posed.takes[B] ? b : NULL;
+    const void *const biases = posed.takes[BIAS] ? (const char *)b + bias_start(job->cols) : NULL;
+    void *const out = job->out;
+    const size_t n = job->n, rows = job->rows, cols = job->cols, count = job->segments;
+    const float eps = (float)posed.eps;
+    switch (chosen) {
+    case SUM:
+        return reduce_channel_sums(a, n, 1, out, workspace(reduce_channel_sums_bytes(n, 1)), 0);
+    case DOT:
+        return reduce_dot(a, b, n, out, workspace(reduce_dot_bytes(n)), 0);
+    case DOT_F16:
+        return reduce_dot_f16(a, b, n, out, workspace(reduce_dot_16_bytes(n)), 0);
+    case DOT_BF16:
+        return reduce_dot_bf16(a, b, n, out, workspace(reduce_dot_16_bytes(n)), 0);
+    case MAX:
+        return reduce_argmax(a, n, job->scratch, out, workspace(reduce_argmax_bytes(n)), 0);
+    case ARGMAX:
+        return reduce_argmax(a, n, out, NULL, workspace(reduce_argmax_bytes(n)), 0);
+    case ROW_DOTS:
+        return reduce_row_dots_f32(a, b, rows, cols, out,
+                                   workspace(reduce_row_dots_bytes(rows, cols)), 0);
+    case COLUMNS:
+        return reduce_column_sums(a, 1, rows, cols, out,
+                                  workspace(reduce_column_sums_bytes(1, rows, cols)), 0);
+    case SCAN:
+        return reduce_scan(a, n, out, workspace(reduce_scan_bytes(n)), 0);
+    case ROW_SCAN:
+        return reduce_scan_rows(a, rows, cols, out, workspace(reduce_scan_rows_bytes(rows, cols)),
+                                0);
+    case SEGMENT_SUMS:
+        return reduce_segment_sums(a, n, b, count, out,
+                                   workspace(reduce_segment_sums_bytes(n, count)), 0);
+    case HISTOGRAM:
+        return reduce_histogram(a, n, out, workspace(reduce_histogram_bytes(n)), 0);
+    case TOP_K:
+        return reduce_top_k(a, n, job->k, out, (float *)((size_t *)out + job->k),
+                            workspace(reduce_top_k_bytes(n)), 0);
+    case SOFTMAX:
+        return BY_TYPE(reduce_softmax, a, cols, out, cols, rows, cols, 0);
+    case RMS_NORM:
+        return BY_TYPE(reduce_rms_norm, a, cols, out, cols, rows, cols, weights, eps, NULL, NULL,
+                       0);
+    default:
+        return BY_TYPE(reduce_layer_norm, a, cols, out, cols, rows, cols, weights, biases, eps, 0);
+    }
+}
 
 static void run_ours(const struct job *job)
 {
-    const void *const a = job->a, *const b = posed.takes[B] ? job->b : NULL;
-    void *const out = job->out;
-    const size_t n = job->n, rows = job->rows, cols = job->cols;
-    if (problem == &sum_problem)
-        reduce_channel_sums(a, n, 1, out, workspace(reduce_channel_sums_bytes(n, 1)), 0);
-    else if (problem == &dot_problem)
-        reduce_dot(a, job->b, n, out, workspace(reduce_dot_bytes(n)), 0);
-    else if (problem == &half_dot_fp16_problem)
-        reduce_dot_f16(a, job->b, n, out, workspace(reduce_dot_16_bytes(n)), 0);
-    else if (problem == &half_dot_problem)
-        reduce_dot_bf16(a, job->b, n, out, workspace(reduce_dot_16_bytes(n)), 0);
-    else if (problem == &argmax_problem)
-        reduce_argmax(a, n, out, NULL, workspace(reduce_argmax_bytes(n)), 0);
-    else if (problem == &maximum_problem)
-        reduce_argmax(a, n, job->scratch, out, workspace(reduce_argmax_bytes(n)), 0);
-    else if (problem == &row_dots_problem)
-        reduce_row_dots_f32(a, job->b, rows, cols, out,
-                            workspace(reduce_row_dots_bytes(rows, cols)), 0);
-    else if (problem == &columns_problem)
-        reduce_column_sums(a, 1, rows, cols, out,
-                           workspace(reduce_column_sums_bytes(1, rows, cols)), 0);
-    else if (problem == &scan_problem)
-        reduce_scan(a, n, out, workspace(reduce_scan_bytes(n)), 0);
-    else if (problem == &row_scan_problem)
-        reduce_scan_rows(a, rows, cols, out, workspace(reduce_scan_rows_bytes(rows, cols)), 0);
-    else if (problem == &segments_problem)
-        reduce_segment_sums(a, n, job->b, job->segments, out,
-                            workspace(reduce_segment_sums_bytes(n, job->segments)), 0);
-    else if (problem == &histogram_problem)
-        reduce_histogram(a, n, out, workspace(reduce_histogram_bytes(n)), 0);
-    else if (problem == &top_k_problem)
-        reduce_top_k(a, n, job->k, out, (float *)((size_t *)out + job->k),
-                     workspace(reduce_top_k_bytes(n)), 0);
-    else if (posed.task->base == &softmax_problem)
-        BY_TYPE(reduce_softmax, a, cols, out, cols, rows, cols, 0);
-    else if (posed.task->base == &rms_norm_problem)
-        BY_TYPE(reduce_rms_norm, a, cols, out, cols, rows, cols, b, (float)posed.eps, NULL, NULL,
-                0);
-    else
-        BY_TYPE(reduce_layer_norm, a, cols, out, cols, rows, cols, b,
-                posed.takes[BIAS] ? (const void *)((const char *)b + bias_start(cols)) : NULL,
-                (float)posed.eps, 0);
+    if (call_ours(job) != cudaSuccess)
+        errx(CANNOT_RUN, "%s failed", functions[chosen].title);
 }
 
 static size_t room_for_index(const struct job *job)
@@ -92,48 +166,14 @@ static void pose_for_rows(void)
 
 struct ours ours_at(const struct attempt *shape)
 {
-    const struct task *const task = posed.task;
-    const bool matrix = posed_problem.matrix;
-    struct ours ours = {
-        {.run = run_ours, .block = 256, .accepts = FIXED_BLOCK, .scratch_bytes = room_for_index},
-        {shape->rows, shape->cols, .block = 0}};
-#define USE(which, title_) (problem = &(which), ours.step.title = (title_))
-    if (task->b == VECTOR && posed.type[IN] == CHECK_HALF)
-        USE(half_dot_fp16_problem, "reduce_dot_f16 (step 18)");
-    else if (task->b == VECTOR && posed.type[IN] == CHECK_BF16)
-        USE(half_dot_problem, "reduce_dot_bf16 (step 18)");
-    else if (task->b == VECTOR)
-        USE(dot_problem, "reduce_dot (step 09), of floats");
-    else if (task->base == &softmax_problem)
-        USE(posed_problem, "reduce_softmax (steps 19 and 21)"), pose_for_rows();
-    else if (task->b == WEIGHTS)
-        USE(posed_problem, task->base == &rms_norm_problem ? "reduce_rms_norm (step 20)"
-                                                           : "reduce_layer_norm (step 20)"),
-            pose_for_rows();
-    else if (task->b == OFFSETS)
-        USE(segments_problem, "reduce_segment_sums (step 23), of floats");
-    else if (task->answers == EACH)
-        matrix ? USE(row_scan_problem, "reduce_scan_rows (step 22), of floats")
-               : USE(scan_problem, "reduce_scan (step 22), of floats");
-    else if (task->answers == K_ANSWERS)
-        task->arithmetic == COUNTS
-            ? USE(histogram_problem, "reduce_histogram (step 24), of bytes into 256 bins")
-            : USE(top_k_problem, "reduce_top_k (step 25), of one vector of floats");
-    else if (task->arithmetic == SELECTS)
-        USE(*(task->base == &maximum_problem ? &maximum_problem : &argmax_problem),
-            "reduce_argmax (step 11), of one vector of floats");
-    else if (task->axis == FIRST_AXIS)
-        USE(columns_problem, "reduce_column_sums (step 14), of floats");
-    else
-        matrix ? USE(row_dots_problem,
-                     "reduce_row_dots (step 12), which also multiplies by a vector of floats")
-               : USE(sum_problem, "reduce_channel_sums (step 15), of one channel of floats");
-    ours.step.problem = problem;
-    if (!problem->matrix)
-        ours.trial = (struct trial){
-            1, shape->rows * shape->cols,
-            .k = problem->max_k != 0 ? k_of(&(struct shape){1, shape->cols, .k = 0}) : 0};
-    if (getenv("CHECK_HAS_OURS") == NULL) // a handout may lack the step
-        ours.step.run = NULL;
-    return ours;
+    chosen = nearest(posed.task);
+    const struct problem *const problem = functions[chosen].problem;
+    const bool is_linked = getenv("CHECK_HAS_OURS") != NULL; // a handout may lack the step
+    const unsigned k = chosen == TOP_K ? k_of(&(struct shape){1, shape->cols, .k = 0}) : 0;
+    if (problem == &posed_problem)
+        pose_for_rows();
+    const size_t rows = problem->matrix ? shape->rows : 1;
+    return (struct ours){{functions[chosen].title, problem, is_linked ? run_ours : NULL, 256,
+                          FIXED_BLOCK, .scratch_bytes = room_for_index},
+                         {rows, shape->rows / rows * shape->cols, .k = k}};
 }

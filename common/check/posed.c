@@ -128,7 +128,7 @@ static double shaped(double x, const struct sample *s, enum check_type type)
     if (isinf(x) && !is_integer(type))
         return kind->is_hard ? x : -30;
     x = x * kind->scale + kind->shift;
-    if (task->answers == K_ANSWERS && task->arithmetic == COUNTS)
+    if (has_bins(task))
         return fmin(floor(x * k_of(&s->shape)), k_of(&s->shape) - 1);
     if (is_integer(type) && task->arithmetic != COUNTS &&
         (task->arithmetic == SELECTS || s->data > 0))
@@ -176,8 +176,10 @@ static void fill(const struct sample *s, struct random *random)
         memset(row.a, 0, v.length * sizeof(float));
         posed.task->base->fill(&row, random);
         for (size_t i = 1; posed.task->kinds[s->data].is_shuffled && i < v.length; i++) {
-            float *const a = row.a, *const other = a + random_below(random, i + 1), x = a[i];
-            a[i] = *other, *other = x;
+            const size_t other = random_below(random, i + 1);
+            const double x = load(base_type(), row.a, i);
+            store(base_type(), row.a, i, load(base_type(), row.a, other));
+            store(base_type(), row.a, other, x);
         }
         for (size_t i = 0; i < v.length; i++)
             store(posed.type[IN], s->a, place(v, r, i),
@@ -230,8 +232,7 @@ static double allowed(struct expected want, const struct sample *s)
     const double length = (double)view_of(&s->shape).length;
     const double most = out == CHECK_LONG || out == CHECK_SIZE ? 0x1p53 : types[out].most;
     if (task->arithmetic == SELECTS)
-        return length > 0 ? 2 * DBL_MIN + types[out].roundoff * fabs(want.value) * (in != out)
-                          : INFINITY;
+        return length == 0 ? INFINITY : in == out ? 0 : types[out].roundoff * fabs(want.value);
     if (!(fabs(want.value) <= most) || (length == 0 && task->arithmetic == SCALES))
         return INFINITY; // there is no right answer
     if (is_exact(s->data))
@@ -325,12 +326,15 @@ static double answer(const void *out, size_t i)
     return x == load(posed.type[IN], latest.a, place(v, row, (size_t)want)) ? want : got;
 }
 
+// An exact sum of n ones and minus ones is still rounded to its type. So may its partial sums be,
+// which are about the root of n.
 static struct tolerance tolerance(const struct job *job, unsigned data)
 {
-    (void)job;
-    return is_exact(data)
-               ? (struct tolerance){.ulps = 2 * types[posed.type[OUT]].roundoff / FLT_EPSILON}
-               : (struct tolerance){.share = 1};
+    const double roundoff = types[posed.type[OUT]].roundoff;
+    const size_t length = posed.task->axis == FIRST_AXIS ? job->rows : job->cols;
+    if (!is_exact(data))
+        return (struct tolerance){.share = 1};
+    return (struct tolerance){2 * roundoff / FLT_EPSILON, 4 * roundoff / sqrt((double)length + 1)};
 }
 
 static size_t scratch(const struct job *job)

@@ -161,9 +161,15 @@ static void take_names(struct readings *found, struct reading r, const char *nam
             r.roles[i] = r.roles[i] == OUT ? IN : r.roles[i];
         r.takes[IN] = true, r.takes[OUT] = false;
     }
-    const bool lacks_k = r.task->ks[0] != 0 && !r.takes[K] && r.k == 0 && r.task->ks[0] != 256;
+    const bool lacks_k = r.task->ks[0] != 0 && !r.takes[K] && r.k == 0 && !has_bins(r.task);
     if (r.takes[IN] && !lacks_k && (r.takes[B] || r.task->b == NO_B || r.task->b == WEIGHTS))
         add(found, r, true);
+    if (found->count > 0 && r.takes[ROWS] && r.takes[N] &&
+        !r.takes[COLS]) { // n may mean a row's length
+        for (unsigned i = 0; i < r.function.count; i++)
+            r.roles[i] = r.roles[i] == N ? COLS : r.roles[i];
+        add(found, r, true);
+    }
 }
 
 void find_readings(struct readings *found, const struct reading *blank, const char *named)
@@ -246,7 +252,8 @@ void print_call_help(const struct task *task, const char *callee, bool is_kernel
                       : "<<<(n + 255) / 256, 256>>>");
     for (const char *name = task->names; *name != '\0'; name = next_name(name)) {
         const enum role role = role_of(name);
-        if (role == ROWS ? !by_rows : role == GAMMA || role == BETA || role == SECOND)
+        if (role == ROWS ? !by_rows || (is_kernel && task->axis != FIRST_AXIS)
+                         : role == GAMMA || role == BETA || role == SECOND)
             continue;
         printf("%s", role == IN ? "" : ", ");
         print_name(task, role == N && by_rows ? COLS : role);

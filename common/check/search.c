@@ -13,11 +13,15 @@
 struct limits limits;
 struct findings found;
 
-// In seconds: for the small sizes, for all sizes, and for one call. The simulator takes a loop for
-// endless only after more than that, so a call that is merely slow is never called wrong.
-static const double SMALL_BUDGET = 3.5, BUDGET = 7, ONE_CALL = 2.8, GLANCE = 0.02, PATIENT = 12;
+// In seconds: for the small sizes, for all sizes, for one call, and to start CUDA after a failure.
+static const double SMALL_BUDGET = 3.5, BUDGET = 7, ONE_CALL = 2.8, RESTART = 0.5;
 
-static const double RESTART = 0.5; // of CUDA, after a failure on a GPU
+// For a call that there is no time for, and for one that may never end.
+static const double GLANCE = 0.02, PATIENT = 12;
+
+// Only a grid that the GPU holds at once runs backwards. Like CUB, a kernel may wait for earlier
+// blocks.
+enum { MOST_REVERSED = 4096 };
 
 static double spent;
 
@@ -57,7 +61,8 @@ static struct result try(struct attempt attempt)
     const bool is_first = !has_worker();
     struct result result = in_worker(make_attempt, attempt);
     spent += result.seconds + (result.outcome != PASSED && !is_simulated ? RESTART : 0);
-    if (result.outcome == FAILED && !is_first) {
+    if (result.outcome == FAILED && !is_first &&
+        !(result.made_no_progress && result.seconds > 0.5)) {
         const struct result later = result;
         result = in_worker(make_attempt, attempt);
         spent += result.seconds;
@@ -78,7 +83,7 @@ static bool passes(const struct reading *reading, const char *kind)
 {
     end_worker();
     pose(reading);
-    struct attempt probe = fitted(4, reading->takes[ROWS] ? 256 : 1024);
+    struct attempt probe = fitted(4, reading->takes[ROWS] ? 256 : 512);
     probe.data = kind_named(kind);
     const struct result result = in_worker(make_attempt, probe);
     spent += result.seconds;
@@ -100,6 +105,7 @@ void choose_reading(const struct readings *readings)
             best = r;
         if (passes(&r, NULL)) {
             best = r;
+            found.has_reading = true;
             break;
         }
     }
@@ -139,26 +145,30 @@ static double predicted(const struct attempt *a, double power)
     return fixed + (seconds - fixed) * pow(growth, power);
 }
 
-// A call for which there is no time gets only a glance: enough for a launch that must fail. One
-// that is stopped far later than its size explains is made again, to see whether it ends at all.
+// A call for which there is no time gets only a glance: enough for a launch that must fail. A call
+// is taken for endless only if it has gone on far longer than the square of its size explains.
 static struct result try_ordinary(struct attempt a, double allowance)
 {
     for (const struct finding *f = found.ordinary; f < found.ordinary + found.count; f++)
         if (f->attempt.rows == a.rows && f->attempt.cols == a.cols &&
-            (f->attempt.data == a.data || f->result.outcome != PASSED))
+            ((f->attempt.data == a.data && f->attempt.reverse == a.reverse) ||
+             f->result.outcome != PASSED))
             return f->result;
-    const bool has_time =
-        predicted(&a, 1) <= fmin(allowance, ONE_CALL) || a.most_seconds == PATIENT;
+    const bool has_time = predicted(&a, 1) <= fmin(allowance, ONE_CALL) || limits.has_one_shape;
+    const bool should_be_quick = has_time && 8 * predicted(&a, 2) < ONE_CALL;
     if (found.count == MOST_FINDINGS || (!has_time && !is_simulated))
         return (struct result){STOPPED, .seconds = 0};
     if (!has_time)
         a.most_seconds = GLANCE;
     struct result result = try(a);
-    if (result.outcome == STOPPED && has_time && 4 * predicted(&a, 2) < ONE_CALL &&
-        a.most_seconds < PATIENT)
-        a.most_seconds = PATIENT, result = try(a);
-    if (result.outcome == STOPPED && a.most_seconds == PATIENT && !limits.has_one_shape)
-        result = (struct result){FAILED, PATIENT, .why = "it does not end"};
+    if (result.outcome == STOPPED && should_be_quick && a.most_seconds < PATIENT) {
+        a.most_seconds = PATIENT;
+        result = try(a);
+    }
+    if (result.outcome == HUNG && should_be_quick && a.rows * a.cols <= 1 << 20)
+        result = (struct result){FAILED, .seconds = PATIENT, .why = "it does not end"};
+    if (result.made_no_progress && result.seconds > 0.5 && !should_be_quick)
+        result.outcome = STOPPED;
     if (result.outcome != STOPPED || has_time)
         found.ordinary[found.count++] = (struct finding){NULL, a, result};
     return result;
@@ -185,13 +195,18 @@ const struct finding *largest_pass(void)
     return extreme(false);
 }
 
+static struct attempt usual_shape(void)
+{
+    return fitted(5, posed_problem.matrix ? 320 : 2504);
+}
+
 static void try_hard(const char *name, struct attempt a)
 {
-    const struct attempt usual = fitted(5, posed_problem.matrix ? 320 : 2504);
+    const struct attempt usual = usual_shape();
     a.most_seconds = fmin(1 + 8 * predicted(a.cols > 0 ? &a : &usual, 1), PATIENT);
     struct result result = try(a);
-    if (result.outcome == STOPPED)
-        result = (struct result){FAILED, .why = "it does not end"};
+    if (result.outcome == STOPPED || result.outcome == HUNG)
+        result = (struct result){FAILED, .why = "it does not end in good time"};
     if (result.outcome == FAILED)
         note_hard(name, a, result);
 }
@@ -235,20 +250,18 @@ struct progress {
     size_t done, count;
 };
 
-// The hard cases come apart from the plan. Small calls are left out evenly if time is short. Only
-// a grid that fits the GPU runs backwards: like CUB, a kernel may wait for earlier blocks.
+// The hard cases come apart from the plan. Small calls are left out evenly if time is short.
 static struct effort make_planned(const struct planned *call, void *context)
 {
     struct progress *const p = context;
     struct attempt a = fitted(call->trial.rows, call->trial.cols);
     a.data = data_of(&posed_problem, &call->trial);
-    a.reverse = call->reverse && elements(&a) <= 4096;
+    a.reverse = call->reverse && elements(&a) <= MOST_REVERSED;
     if (elements(&a) == 0 || posed.task->kinds[a.data].is_hard || call->again)
         return (struct effort){.is_last = false};
     p->done++;
-    const double until = call->large ? BUDGET : SMALL_BUDGET * (double)p->done / (double)p->count;
-    if (p->count == 0 || (spent > until && !call->large) ||
-        (found.is_slow && elements(&a) > 1 << 16))
+    const bool is_late = !call->large && spent * (double)p->count > SMALL_BUDGET * (double)p->done;
+    if (p->count == 0 || is_late || (found.is_slow && elements(&a) > 1 << 16))
         return (struct effort){.is_last = false};
     const struct result r = try_ordinary(a, call->large ? BUDGET - spent : 1);
     found.is_slow |= r.blocks == 1 && a.data == 0 && posed.task->axis != FIRST_AXIS &&
@@ -267,7 +280,9 @@ static void make_planned_calls(bool large)
                                      1024, 1028, 2048, 2049, 4096, 4099, 8193, 13001};
     struct trial more[COUNT(lengths)];
     for (size_t i = 0; i < COUNT(more); i++)
-        more[i] = (struct trial){posed_problem.matrix ? 2 : 1, lengths[i], .block = 0};
+        more[i] = posed.task->axis == FIRST_AXIS && i % 2 == 1 && lengths[i] < 2000
+                      ? (struct trial){lengths[i], lengths[i] < 200 ? 132 : 12, .block = 0}
+                      : (struct trial){posed_problem.matrix ? 2 : 1, lengths[i], .block = 0};
     struct problem problem = posed_problem;
     problem.checked = (struct trials)TRIALS(more);
     const struct step step = {.problem = &problem, .block = 256, .accepts = FIXED_BLOCK};
@@ -323,14 +338,16 @@ void search(void)
         posed.task->b != LABELS && !(posed.task->base == &top_k_problem && posed.takes[K]);
     if (!limits.has_one_shape)
         make_planned_calls(false);
-    const struct attempt usual[] = {fitted(5, posed_problem.matrix ? 320 : 2504), fitted(3, 33)};
-    for (size_t i = 0; i < COUNT(usual) && smallest_failure() == NULL; i++)
-        if (usual[i].cols > 0 && (i == 0 || (spent < SMALL_BUDGET && !limits.has_one_shape)))
-            try_everything(usual[i]);
+    struct attempt usual = usual_shape();
+    usual.reverse = elements(&usual) <= MOST_REVERSED;
+    if (smallest_failure() == NULL && usual.cols > 0)
+        try_everything(usual);
+    if (smallest_failure() == NULL && usual.cols > 0 && spent < SMALL_BUDGET)
+        try_everything(fitted(3, 33));
     if (smallest_failure() == NULL && can_be_empty && fitted(3, 0).cols == 0)
         try_hard("n = 0", fitted(3, 0));
     if (limits.has_one_shape) {
-        exchange->shown[0] = largest_pass() != NULL ? usual[0] : exchange->shown[0];
+        exchange->shown[0] = largest_pass() != NULL ? usual : exchange->shown[0];
         return;
     }
     const struct result last = found.ordinary[found.count - 1].result;

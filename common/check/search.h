@@ -25,6 +25,7 @@ extern struct findings {
     struct finding hard[MAX_DATA + 4];      // those that failed
     size_t count, hard_count;
     bool is_slow;
+    bool has_reading; // one of them was right on the small input
 } found;
 
 // Poses the first of the readings that is right on a small input, or else the first.

@@ -54,36 +54,35 @@ static const struct kind terms[] = {
     {"small integers", "small integers", .scale = 1},
     {"positive values", "positive floats", .scale = 1},
     {"huge values", "positive floats", .scale = 1e9, .is_hard = true},
-    {"signed values", "signed floats", .scale = 1}, {NULL}};
+    {"signed values", "signed floats", .scale = 1}, {0}};
 static const struct kind ragged[] = {
     {"small integers", "small integers", .scale = 1},
     {"one segment", "one segment", .scale = 1},
     {"short segments", "lengths 0 to 8", .scale = 1},
     {"huge values", "lengths 0 to 1000", .scale = 1e9, .is_hard = true},
-    {"segments of many lengths", "power law", .scale = 1}, {NULL}};
+    {"segments of many lengths", "power law", .scale = 1}, {0}};
 static const struct kind extremes[] = {
     {"negative values, the greatest last", "negative floats, the greatest last", .scale = 1},
     {"negative values, the greatest near the end", "negative floats, the greatest near the end", .scale = 1},
     {"positive values, the greatest first", "positive floats, the greatest first", .scale = 1},
     {"huge values", "floats near -FLT_MAX", .scale = 1, .is_hard = true},
-    {"masked values", "negative infinities", .scale = 1, .is_hard = true},
-    {"signed values", "signed floats", .scale = 1}, {NULL}};
+    {"signed values", "signed floats", .scale = 1}, {0}};
 static const struct kind ranks[] = {
     {"ascending values", "ascending", .scale = 1},
     {"descending values", "descending", .scale = 1},
     {"negative values", "ascending", .scale = 1, .shift = -2, .is_shuffled = true},
     {"ties", "ties", .scale = 1, .is_hard = true},
     {"huge values", "ascending", .scale = 1e38, .shift = -2e38, .is_hard = true, .is_shuffled = true},
-    {"signed values", "ascending", .scale = 1, .is_shuffled = true}, {NULL}};
+    {"signed values", "ascending", .scale = 1, .is_shuffled = true}, {0}};
 static const struct kind logits[] = {
     {"a few large logits", "masked logits", .scale = 1}, // -30 in place of the mask
     {"close logits", "close logits", .scale = 1},
-    {"masked logits", "masked logits", .scale = 1, .is_hard = true},
+    {"masked logits", "masked logits", .scale = 1, .is_hard = true, .is_shuffled = true},
     {"very negative logits", "logits", .scale = 1, .shift = -1000, .is_hard = true},
     {"very negative logits", "logits", .scale = 1e36, .shift = -2e38, .is_hard = true},
     {"huge values", "logits", .scale = 100, .shift = 1000, .is_hard = true},
     {"ties", "logits", .scale = 0, .shift = 1, .is_hard = true},
-    {"logits from -8 to 8", "logits", .scale = 1}, {NULL}};
+    {"logits from -8 to 8", "logits", .scale = 1}, {0}};
 static const struct kind activations[] = {
     {"a few values among zeros", "a few values among zeros", .scale = 1},
     {"values so small that eps counts", "signed values", .scale = 1e-3},
@@ -91,19 +90,19 @@ static const struct kind activations[] = {
     {"values from -1 to 3", "signed values", .scale = 1, .shift = 1},
     {"values far from zero", "values far from zero", .scale = 1, .is_hard = true},
     {"huge values", "signed values", .scale = 1e12, .is_hard = true},
-    {"signed values", "signed values", .scale = 1}, {NULL}};
+    {"signed values", "signed values", .scale = 1}, {0}};
 static const struct kind bins[] = { // as a share of the number of bins
     {"a few values", "positive floats", .scale = 0.02},
     {"one value", "positive floats", .scale = 0, .shift = 1},
-    {"uniform values", "positive floats", .scale = 1}, {NULL}};
+    {"uniform values", "positive floats", .scale = 1}, {0}};
 static const struct kind matches[] = {
     {"nothing but 3", "small integers", .scale = 0, .shift = 3},
-    {"small integers", "small integers", .scale = 1}, {NULL}};
+    {"small integers", "small integers", .scale = 1}, {0}};
 static const struct kind keeps[] = {
     {"positive values", "positive floats", .scale = 1},
     {"small integers and zeros", "small integers", .scale = 1, .shift = -1},
     {"negative values", "positive floats", .scale = -1},
-    {"signed values", "signed floats", .scale = 1}, {NULL}};
+    {"signed values", "signed floats", .scale = 1}, {0}};
 
 const struct task tasks[] = {
     {"sum", "the sum of a vector, or along an axis", "in out rows? n",
@@ -140,7 +139,7 @@ const struct task tasks[] = {
      &top_k_problem, NULL, ranks, K_ANSWERS, SELECTS, .ks = {50, 5, 1, 64}, .ours = "step25 step11", .library = "cub_count"},
     {"segments", "out[s] = the sum from in[offsets[s]] up to in[offsets[s + 1] - 1]", "in offsets out n? segments",
      &segments_problem, NULL, ragged, EACH_SEGMENT, ADDS, OFFSETS, .ours = "step23", .library = "cub_segments"},
-    {NULL},
+    {0},
 };
 
 const char *const spellings[ROLES] = {

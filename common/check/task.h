@@ -53,6 +53,11 @@ struct task {
 
 extern const struct task tasks[]; // ends in one with no name
 
+static inline bool has_bins(const struct task *task)
+{
+    return task->answers == K_ANSWERS && task->arithmetic == COUNTS;
+}
+
 // The names that each role has in one task or another.
 extern const char *const spellings[ROLES];
 

@@ -17,7 +17,7 @@ static struct text size_text(const struct attempt *a)
                         posed_problem.matrix ? "" : "n = ", shape_text(&posed_problem, &trial).s);
     if (posed.takes[K])
         snprintf(text.s + used, sizeof text.s - (size_t)used, " with %s = %u",
-                 posed.task->ks[0] == 256 ? "bins" : "k", k);
+                 has_bins(posed.task) ? "bins" : "k", k);
     else if (posed.takes[SHAPE] && v.inner > 1)
         snprintf(text.s + used, sizeof text.s - (size_t)used,
                  " (as %zu x %zu x %zu, along the %zu)", v.outer, v.length, v.inner, v.length);
@@ -43,44 +43,50 @@ static struct result explained(const struct finding *f)
     return result.outcome == FAILED ? result : f->result;
 }
 
-// Among the calls whose cols are a multiple of m: the smallest that failed along one side, and the
-// largest that passed. A limit fits if no call passed beyond a failure.
-static bool fits_limit(size_t m, bool by_rows, size_t *limit)
+enum side { BY_COLS, BY_ROWS, BY_K };
+
+static size_t size_of(const struct attempt *a, enum side side)
 {
+    return side == BY_K      ? k_of(&(struct shape){a->rows, a->cols, .k = 0})
+           : side == BY_ROWS ? a->rows
+                             : a->cols;
+}
+
+// Among the shapes whose cols are a multiple of m, a limit fits if none that passed lies beyond one
+// that failed. The limit is 0 if none failed.
+static bool fits_limit(size_t m, enum side side, size_t *limit)
+{
+    const struct finding *const end = found.ordinary + found.count;
     size_t failed = SIZE_MAX, passed = 0, passes = 0;
-    for (const struct finding *f = found.ordinary; f < found.ordinary + found.count; f++)
-        if (f->attempt.cols % m == 0 && f->result.outcome == FAILED) {
-            const size_t size = by_rows ? f->attempt.rows : f->attempt.cols;
-            failed = size < failed ? size : failed;
-        }
-    for (const struct finding *f = found.ordinary; f < found.ordinary + found.count; f++) {
-        bool whole = f->attempt.cols % m == 0 && f->result.outcome == PASSED;
-        for (const struct finding *g = found.ordinary; g < found.ordinary + found.count; g++)
-            whole &= g->result.outcome != FAILED || g->attempt.rows != f->attempt.rows ||
-                     g->attempt.cols != f->attempt.cols;
-        const size_t size = by_rows ? f->attempt.rows : f->attempt.cols;
-        passed = whole && size > passed ? size : passed;
-        passes += whole && f->attempt.data == 0;
+    for (const struct finding *f = found.ordinary; f < end; f++) {
+        const size_t size = size_of(&f->attempt, side);
+        bool has_failed = false;
+        for (const struct finding *g = found.ordinary; g < end; g++)
+            has_failed |= g->result.outcome == FAILED && g->attempt.rows == f->attempt.rows &&
+                          g->attempt.cols == f->attempt.cols;
+        if (f->attempt.cols % m != 0 || f->result.outcome > FAILED)
+            continue;
+        failed = has_failed && size < failed ? size : failed;
+        passed = !has_failed && size > passed ? size : passed;
+        passes += !has_failed && f->attempt.data == 0;
     }
     *limit = failed == SIZE_MAX ? 0 : passed;
-    return passes >= 2 && passed < failed && passed >= 32;
+    return passes >= 2 && passed < failed && passed >= (side == BY_K ? 5 : 32);
 }
 
 static void suggest_limit(void)
 {
+    const char *const names[] = {posed_problem.matrix ? "MAX_COLS" : "MAX_N", "MAX_ROWS",
+                                 has_bins(posed.task) ? "BINS" : "K"};
     for (size_t m = limits.multiple, limit; m <= 4096; m *= 2)
-        for (int by_rows = 0; by_rows <= posed_problem.matrix; by_rows++) {
-            if (!fits_limit(m, by_rows, &limit))
+        for (enum side side = BY_COLS; side <= BY_K; side++) {
+            if (!fits_limit(m, side, &limit))
                 continue;
             printf("All the failures fit a limit. If the kernel is meant to have it, add");
             if (m > limits.multiple)
                 printf(" MULTIPLE_OF=%zu", m);
             if (limit > 0)
-                printf(" %s=%zu",
-                       by_rows                ? "MAX_ROWS"
-                       : posed_problem.matrix ? "MAX_COLS"
-                                              : "MAX_N",
-                       limit);
+                printf(" %s=%zu", names[side], limit);
             printf("\n");
             return;
         }
@@ -91,16 +97,17 @@ static enum status say_wrong(const char *command, const struct finding *f)
     const struct result result = explained(f);
     if (result.cause[0] != '\0')
         printf("Cause: %s.\n", result.cause);
-    if (largest_pass() == NULL && !limits.has_one_shape)
-        printf("No call was right. If the function should be called in another way, say so with "
-               "CALL=.\n");
+    if (f->attempt.reverse && is_simulated && result.cause[0] == '\0')
+        printf("In this call blocks and warps ran last to first. A GPU promises no order.\n");
+    if (largest_pass() == NULL && !found.has_reading)
+        printf("No call was right. If it should be called in another way, say so with CALL=.\n");
     suggest_limit();
     print_repeat_command(command, &f->attempt);
     printf("Wrong at %s: %s.\n", size_text(&f->attempt).s, result.why);
     return FOUND_WRONG;
 }
 
-enum status give_verdict(const char *command, int is_strict)
+enum status give_verdict(const char *command, bool is_strict)
 {
     if (smallest_failure() != NULL)
         return say_wrong(command, smallest_failure());

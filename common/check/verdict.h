@@ -4,8 +4,10 @@
 
 #include "harness/status.h"
 
+#include <stdbool.h>
+
 // Measures a function that is right, and ends with a line that starts with Right or Wrong.
 // `command` is the user's own, without a size.
-enum status give_verdict(const char *command, int is_strict);
+enum status give_verdict(const char *command, bool is_strict);
 
 #endif

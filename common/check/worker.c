@@ -24,6 +24,7 @@ FILE *report;
 
 static pid_t worker;
 static int channel;
+static size_t free_at_first;
 
 static void notice_exit(void)
 {
@@ -38,6 +39,7 @@ static _Noreturn void serve(void)
     dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
     atexit(notice_exit);
     device_open(&(struct options){.program = ""});
+    free_at_first = device_free_bytes();
     for (void (*task)(void); read(channel, &task, sizeof task) > 0;) {
         task();
         alarm(0);
@@ -89,20 +91,21 @@ struct result in_worker(void (*task)(void), struct attempt attempt)
         start_worker();
     char done;
     if (send(channel, &task, sizeof task, MSG_NOSIGNAL) > 0 && read(channel, &done, 1) > 0) {
-        if (result->outcome != PASSED)
+        if (result->outcome != PASSED || result->has_leaked)
             end_worker();
         return *result;
     }
     const int status = wait_for_end();
-    if (WIFEXITED(status) && WEXITSTATUS(status) != USER_CALLED_EXIT)
-        exit(CANNOT_RUN);          // the harness or the simulator has said why
+    const bool gave_up = WIFEXITED(status) && WEXITSTATUS(status) != USER_CALLED_EXIT;
+    if (gave_up && (task != make_attempt || attempt.rows * attempt.cols < 1 << 14))
+        exit(CANNOT_RUN); // the harness or the simulator has said why
+    if (gave_up)
+        return (struct result){TOO_LARGE, .seconds = attempt.most_seconds};
     if (result->outcome == FAILED) // the search for the cause went wrong
         return *result;
-    result->outcome =
-        WIFSIGNALED(status) && (WTERMSIG(status) == SIGALRM || WTERMSIG(status) == SIGPROF)
-            ? STOPPED
-            : FAILED;
-    result->seconds = result->outcome == STOPPED ? attempt.most_seconds : 0.1;
+    if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGALRM || WTERMSIG(status) == SIGPROF))
+        return (struct result){HUNG, .seconds = attempt.most_seconds};
+    *result = (struct result){FAILED, .seconds = 0.1};
     snprintf(result->why, sizeof result->why, "its host code ended the program (%s)",
              WIFEXITED(status) ? "with exit" : strsignal(WTERMSIG(status)));
     return *result;
@@ -171,4 +174,5 @@ void make_attempt(void)
     }
     outcome_free(&outcome);
     input_free(&input);
+    result->has_leaked = result->outcome == PASSED && device_free_bytes() < free_at_first / 2;
 }

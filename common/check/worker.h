@@ -18,10 +18,14 @@ struct attempt {
 };
 
 struct result {
-    enum { PASSED, FAILED, STOPPED } outcome;
+    // The last three are no failures: the work ran out, the clock ran out, or the simulator has a
+    // limit that the call passed.
+    enum { PASSED, FAILED, STOPPED, HUNG, TOO_LARGE } outcome;
+    bool made_no_progress; // the fault is a loop that the simulator takes for endless
     double seconds;
     size_t blocks, block_size; // of its largest launch; 0 if not known
     bool overwrites_input;     // this alone is no failure
+    bool has_leaked;           // half of the device memory, over all the calls of this worker
     char why[320], cause[160];
 };
 

@@ -6,14 +6,13 @@ SIM_CHECKER := $(call check_objects,sim) $(ON_SIM)/check-ours.o $(SIM_HARNESS)
 GPU_CHECKER := $(call check_objects,gpu) $(ON_GPU)/check-ours.o $(ON_GPU)/common/check/gpu/calls.o \
     $(GPU_HARNESS)
 
+$(HOST)/common/check/%.o: private HOST_COMPILE += -isystem common/sim/include
+
 # Only one problem's functions are built and linked, so the others must be free to stay undefined.
-weaken = objcopy -w -W 'reduce_*' $@
-$(ON_SIM)/check-ours.o: common/check/ours.c $(HOST)/flags
-	@mkdir -p $(@D) && $(HOST_COMPILE) -isystem common/sim/include $(DEPEND) -c $< -o $@ && $(weaken)
+$(ON_SIM)/check-ours.o: $(HOST)/common/check/ours.o
+	@mkdir -p $(@D) && objcopy -w -W 'reduce_*' $< $@
 $(ON_GPU)/check-ours.o: common/check/ours.c $(ON_GPU)/flags
-	@$(GPU_COMPILE) $(DEPEND) -c $< -o $@ && $(weaken)
-$(HOST)/common/check/sim/backend.o: common/check/sim/backend.c $(HOST)/flags
-	@mkdir -p $(@D) && $(HOST_COMPILE) -isystem common/sim/include $(DEPEND) -c $< -o $@
+	@$(GPU_COMPILE) $(DEPEND) -c $< -o $@ && objcopy -w -W 'reduce_*' $@
 
 # The checker with no function of the user's. It lists the problems and their names.
 $(ON_SIM)/check: $(SIM_CHECKER)

@@ -1,6 +1,6 @@
-// Plain functions for every problem of `make check`, in many signatures. FUNCTION= picks one. Those
-// in `wrong` have one mistake each. It has a main, a macro and a variable with names that the
-// checker uses too.
+// Plain functions for every problem of `make check`, in many signatures. FUNCTION= picks one. Some
+// have a mistake, which their name or a template argument gives away. The file has a main, a macro
+// and a variable with names that the checker uses too.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <float.h>
@@ -144,11 +144,6 @@ void histogram(const int *in, int *out, int n, int bins)
     tally<<<n / 32 + 1, 32>>>(in, out, n, -1);
 }
 
-void byte_histogram(const unsigned char *in, unsigned long long *out, size_t n)
-{
-    tally<<<n / 32 + 1, 32>>>(in, out, (int)n, -1);
-}
-
 void count(const int *in, int *out, int n, int k)
 {
     tally<<<n / 32 + 1, 32>>>(in, out, n, k);
@@ -205,11 +200,6 @@ __global__ void softmax_kernel(const T *in, const int *labels, T *out, size_t ro
         atomicAdd((float *)out, (logf(sum) + (most - (float)in[labels[ROW]])) / rows);
     for (size_t c = 0; c < cols && labels == NULL; c++)
         out[ROW * cols + c] = (float)(T)__expf((float)in[c] - most) / sum;
-}
-
-template <class T> void softmax(const T *in, T *out, int rows, int cols)
-{
-    softmax_kernel<<<rows / 32 + 1, 32>>>(in, (int *)NULL, out, rows, cols);
 }
 
 void cross_entropy(const float *logits, const int *labels, float *loss, int rows, int cols)
@@ -287,18 +277,19 @@ void sum_or_exit(const float *in, float *out, int n)
     sum(in, out, n);
 }
 
+void sum_with_leak(const float *in, float *out, int n)
+{
+    void *scratch;
+    cudaMalloc(&scratch, 1 << 20);
+    sum(in, out, n);
+}
+
 namespace wrong
 {
 
 void sum_up_to_3000(const float *in, float *out, int n)
 {
     sum(in, out, n < 3000 ? n : 3000);
-}
-
-__global__ void endless(const float *in, float *out, int n)
-{
-    for (int i = 0; i < n; i += i < 40)
-        *out += i < 40 ? in[i] : 0;
 }
 
 void unfit(const char *name, double **data)

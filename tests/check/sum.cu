@@ -1,6 +1,5 @@
 // A sum as one is written for an online judge. It loads 16 bytes at a time, and forgets the last
 // one to three elements unless FIXED is defined.
-#include "solve.h"
 
 __global__ void add(const float *in, float *out, int n)
 {

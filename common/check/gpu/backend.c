@@ -134,7 +134,7 @@ void measure_function(void)
     if (title != NULL)
         fprintf(report, "Ours is %s. %s\n", title,
                 has_library ? "The library does the same."
-                            : "The CUB and cuBLAS here have no call for that.");
+                            : "CUB and cuBLAS, as installed, have no such call.");
     if (allocates || synchronises)
         fprintf(report, "Your time includes the function's own %s.\n",
                 !allocates     ? "synchronising"

@@ -30,6 +30,7 @@ void after_call(struct result *result)
     result->seconds = (double)(counts.work + 1) / WORK_PER_SECOND;
     result->blocks = counts.most_blocks;
     result->block_size = counts.block_size;
+    result->made_no_progress = counts.errors == 1 && cudaGetLastError() == cudaErrorLaunchTimeout;
     if (counts.stopped && counts.errors == 0)
         result->outcome = STOPPED;
     if (counts.absent_shuffles > 0 && counts.errors == 0 &&
@@ -64,7 +65,8 @@ static struct sim_counts count(const struct step *step, const struct trial *tria
 }
 
 struct waste {
-    const struct sim_line *line;
+    const char *file;
+    unsigned number;
     double cost; // roughly in warp requests
     char text[160];
 };
@@ -83,9 +85,9 @@ static void consider(struct waste *worst, double cost, const char *format, uint6
 static struct waste waste_of(const struct sim_line *line, const struct sim_counts *all)
 {
     const struct sim_counts *const c = &line->counts;
-    const bool by_columns = posed.task->axis == FIRST_AXIS, by_bins = posed.task->ks[0] == 256;
+    const bool by_columns = posed.task->axis == FIRST_AXIS, by_bins = has_bins(posed.task);
     const double used = (double)c->used_bytes, requests = (double)c->global_requests;
-    struct waste w = {line, 0, ""};
+    struct waste w = {line->file, line->number, 0, ""};
     consider(&w, (double)c->atomics, "%s atomics on global memory wait in line", c->atomics,
              by_bins      ? "24"
              : by_columns ? "14"
@@ -160,13 +162,14 @@ void measure_function(void)
     print_row("launches", c.launches, o.launches, has);
     if (has)
         fprintf(report, "Ours is %s.\n", ours.step.title);
-    for (size_t i = 0; i < length && i < 2 && wastes[i].cost > 0; i++)
+    for (size_t i = 0; i < 2 && i < length && wastes[i].cost > 0; i++)
         fprintf(report, "%s%s:%u: %s.\n", i == 0 ? "\nThe lines that cost most:\n" : "",
-                wastes[i].line->file, wastes[i].line->number, wastes[i].text);
+                wastes[i].file, wastes[i].number, wastes[i].text);
     if (c.most_blocks == 1 && trial.rows * trial.cols >= 1 << 14)
         fprintf(report, "One block does all the work, so most of a GPU is idle: see step %s.\n",
                 posed.task->base == &softmax_problem ? "21" : "05");
-    if (getenv("CHECK_CSV") != NULL && *getenv("CHECK_CSV") != '\0')
+    const char *const csv = getenv("CHECK_CSV");
+    if (csv != NULL && *csv != '\0')
         fprintf(report, "No CSV is written: it holds times, which take a GPU.\n");
     free(wastes), free(lines);
 }
