@@ -51,7 +51,7 @@ fold secret >>exercises/08-shuffle-minimum/README.md
 
 knows_its_targets() {
     student help | grep '^make exNN' || return
-    for target in $(student help | awk '{ print $2 }' | sed 's/^exNN/ex08/; s/NN/07/'); do
+    for target in $(student help | awk '$1 == "make" { print $2 }' | sed 's/^exNN/ex08/; s/NN/07/'); do
         student -pq FORCE | grep -q "^$target:" || ! echo "no rule for $target" || return
     done
     ! student help | grep -E '^make (sol|grade|handout|test|guide|bench|plots|mpi|torch)'
