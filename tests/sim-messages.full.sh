@@ -115,7 +115,7 @@ cp "$log" "$tmp/said"
 check 'and those on different addresses are not' test "$(grep -c 'on that line wait' "$tmp/said")" -eq 1
 
 make -s BUILD="$BUILD" "$BUILD/on-sim/step17" || exit
-expect 'they are the last column of the CSV' 0 ',launches,sectors,serialised_atomics$' "$BUILD/on-sim/step17" --csv --n 2500
+expect 'they are a column of the CSV' 0 ',launches,sectors,serialised_atomics,' "$BUILD/on-sim/step17" --csv --n 2500
 expect 'a step may have as many SMs as an H100' 0 '^Right' "$BUILD/on-sim/step17" --check --n 100000 --sms 132
 expect "the simulator's own limit is no fault of the step" 2 'at most 256 multiprocessors' \
     "$BUILD/on-sim/step17" --check --n 400000 --sms 300 --blocks-per-sm 32 --block 32
