@@ -22,11 +22,10 @@ limits() {
 compile() (
     program=$1 for=$archs dialect='-std=c++14 -DCCCL_IGNORE_DEPRECATED_CPP_DIALECT'
     shift
+    case $program in step06-cub | step06-groups | step07-ordered) dialect=-std=c++17 ;; esac
     case $program in
-    step06-cub | step06-groups) dialect=-std=c++17 ;;
-    step07-ordered) dialect=-std=c++17 for=${archs#sm_53 } ;;
-    step20-layer-norm | step22-rows) ;;
-    step18-* | step19-* | step2?-*) for=sm_75 ;; # a rung is much like its step's kernel.cu
+    step20-layer-norm | step22-rows) ;; # the library has these
+    *-*) for=sm_75 ;;                   # the others are much like their step's kernel.cu
     esac
     NVCC_APPEND_FLAGS="$dialect -Xptxas -v" build ARCH="$for" -o "$tmp/on-gpu/flags" "$@" \
         "$tmp/on-gpu/$program.o" >"$tmp/$program.log" 2>&1 ||
