@@ -83,7 +83,7 @@ static unsigned block_for(struct launch on, size_t rows, size_t cols, unsigned k
     if (rows <= on.sms)
         return min(2 * on.block, (unsigned)MAX_BLOCK);
     unsigned block = WARP;
-    while (block < on.block && (block < min((size_t)2 * k, cols) || block * 2 * BATCH < cols))
+    while (block < on.block && (block < min((size_t)k, cols) || block * 4 * BATCH < cols))
         block *= 2;
     return block;
 }

@@ -2,8 +2,7 @@
 #ifndef REQUEST_CUH
 #define REQUEST_CUH
 
-#include "../shared/launch.cuh"
-#include "../shared/vectors.cuh"
+#include "../shared/rows.cuh"
 
 enum { MAX_K = REDUCE_MAX_K };
 
@@ -38,9 +37,8 @@ template <class T, class U> static bool can_answer(request<T> r, const U *out, s
 {
     if (r.rows > REDUCE_MAX_SIDE || r.cols > REDUCE_MAX_SIDE || r.stride < r.cols)
         return false;
-    const size_t before_last = element_count(r.rows - 1, r.stride);
-    const size_t span = r.rows == 0 || r.cols == 0 ? 0 : max(before_last, before_last + r.cols);
-    return can_map(r.logits, span, out, count);
+    const matrix<T> logits = {r.logits, r.stride, NULL, 0, r.rows, r.cols};
+    return can_map(r.logits, span_of(logits, r.stride), out, count);
 }
 
 #endif

@@ -6,7 +6,7 @@
 
 enum {
     LIST = 256, // the keys that can be sorted at once
-    BATCH = 8,  // the loads that a thread starts together
+    BATCH = 4,  // the loads that a thread starts together
     TILE = 64
 };
 

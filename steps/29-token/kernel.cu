@@ -7,7 +7,7 @@
 #include "pairs.cuh"
 
 template <bool NORMED>
-static __global__ void __launch_bounds__(MOST_THREADS, 1)
+static __global__ void __launch_bounds__(MAX_BLOCK)
     multiply_pairs(reduce_model m, vectors v, product p)
 {
     let_next_kernel_start();

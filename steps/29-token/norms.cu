@@ -4,7 +4,7 @@
 #include "pairs.cuh"
 
 template <bool NORMED>
-static __global__ void __launch_bounds__(MOST_THREADS, 1)
+static __global__ void __launch_bounds__(MAX_BLOCK)
     multiply_pairs(reduce_model m, vectors v, product p)
 {
     const uint2 rows = rows_of_pair(m, p, min(own_pair(), pair_count(p) - 1));

@@ -6,10 +6,8 @@
 
 typedef wide<bf16> bf16x8;
 
-enum { LOADS = 4 }; // per thread and row
-
-// A thread may hold four arrays of LOADS vectors, and a block of 1024 lacks the registers for that.
-enum { MOST_THREADS = 512, MAX_COLS = MOST_THREADS * LOADS * bf16x8::WIDTH };
+enum { LOADS = 3 };        // per thread and row
+enum { MAX_COLS = 16384 }; // as in struct reduce_model
 
 // threadIdx.x counts along the rows. If a warp is enough for them, a block takes several pairs.
 static inline dim3 block_for(product p)
@@ -36,7 +34,7 @@ static inline __device__ void load(bf16x8 (&to)[LOADS], const bf16 *row, unsigne
 // The thread whose threadIdx.x is 0 gets each of the sums over the threads of its pair.
 template <unsigned N> static __device__ void add_across(float (&sums)[N])
 {
-    __shared__ float of_warp[N][MOST_THREADS / WARP];
+    __shared__ float of_warp[N][MAX_BLOCK / WARP];
     for (unsigned n = 0; n < N; n++)
         sums[n] = warp_sum(sums[n]);
     if (blockDim.x == WARP)

@@ -3,6 +3,8 @@
 #ifndef EARLY_CUH
 #define EARLY_CUH
 
+#include "launch.cuh"
+
 // Once every block has called this, the next kernel in the stream may start.
 static inline __device__ void let_next_kernel_start(void)
 {
@@ -22,9 +24,7 @@ static inline __device__ void wait_for_kernel_before(void)
 // Code that was compiled for an older GPU has no wait in it, even when it runs on a new one.
 template <class Kernel> static bool can_start_early(Kernel kernel)
 {
-    cudaFuncAttributes attributes = {};
-    cudaFuncGetAttributes(&attributes, kernel);
-    return CUDART_VERSION >= 12000 && attributes.ptxVersion >= 90;
+    return CUDART_VERSION >= 12000 && runs_as_sm_90(kernel);
 }
 
 // kernel<<<grid, block, 0, stream>>>(arguments...), which starts early if `early` and if it can.

@@ -30,6 +30,14 @@ template <class Kernel> static size_t resident_blocks(struct launch on, Kernel k
     return (size_t)on.sms * max(per_sm, 1); // if CUDA has failed, the launch will say why
 }
 
+// Whether the kernel was compiled for sm_90 or later, and runs on such a GPU.
+template <class Kernel> static bool runs_as_sm_90(Kernel kernel)
+{
+    cudaFuncAttributes attributes = {};
+    cudaFuncGetAttributes(&attributes, kernel);
+    return attributes.ptxVersion >= 90;
+}
+
 #ifdef THIS_STEP
 #include "step.h"
 
