@@ -74,7 +74,7 @@ static void write_script(void)
     }
 }
 
-// The things that docs/simulator.md lists under what the simulator cannot see.
+// The things that docs/simulator-cuda.md lists under what the simulator cannot see.
 static bool is_blind_spot(unsigned thread, const struct step *s)
 {
     if (s->action == STORE)
