@@ -42,7 +42,7 @@ fails_with 'without the second barrier' 'shared-lifetime|race-shared|uninit-shar
     '/every summary has arrived/d' --rows 1 --cols 10000
 
 for blocks in 2 0; do
-    for step in step21 step21-cluster step21-held; do
+    for step in step21 step21-cluster step21-held step21-mailbox; do
         expect "$step where CUDA allows clusters of $blocks" 0 '^Right at' \
             env SIM_CLUSTER_BLOCKS=$blocks "$bin/$step" --check --rows 2 --cols 40008
     done

@@ -2,6 +2,7 @@
 //
 // Read fused.cu first: it has the idea alone. The last trick is for a few long rows: idle
 // multiprocessors share them. This file can also add a residual first.
+#include "../shared/prefetch.cuh"
 #include "../shared/rows.cuh"
 
 template <class V> static __device__ float add_squares(float sum, V x)
@@ -20,7 +21,7 @@ template <class V> static __device__ void finish(V *out, V x, float scale, V wei
     store(out, y);
 }
 
-// What RMSNorm needs beside its matrix. Any of the pointers may be NULL: see reductions.h.
+// What RMSNorm needs beside its matrix. Any pointer may be NULL: see reductions.h.
 template <class T> struct extras {
     const T *weights;
     float eps;
@@ -45,13 +46,14 @@ static __device__ void add_residual(V (&x)[LOADS], row<V> r)
 }
 
 // Loads the batch at the start of r, and its weights, which are then on their way while we add.
-template <int LANES, int LOADS, class V>
+template <int LANES, bool STREAMS = false, int LOADS, class V>
 static __device__ void read_batch(row<V> r, V (&x)[LOADS], const V *weights, V (&w)[LOADS],
                                   bool has_weights)
 {
     const int end = min(r.length, (ptrdiff_t)LOADS * LANES);
     for (int k = 0; k < LOADS; k++) {
-        x[k] = k * LANES < end ? r.in[k * LANES] : V{};
+        const V *const in = &r.in[k * LANES];
+        x[k] = k * LANES < end ? (STREAMS ? load_streaming(in) : *in) : V{};
         w[k] = k * LANES < end && has_weights ? weights[k * LANES] : filled<V>(1.0f);
     }
 }
@@ -66,10 +68,11 @@ static __device__ void write_batch(row<V> r, V (&x)[LOADS], float scale, V (&wei
             finish(&r.out[k * LANES], x[k], scale, weights[k]);
 }
 
-// A thread holds its first batch, and reads any others twice. If gridDim.y blocks share a row, each
-// adds up all of it, so that none has to wait for another. They take turns to write the batches.
-template <class V, int LOADS, int LANES, bool RESIDUAL, class T>
-static __global__ void __launch_bounds__(MAX_BLOCK, 1) norm_rows(matrix<T> m, extras<T> n)
+// A thread holds its first batch, and reads any others twice.
+// If gridDim.y blocks share a row, each adds up all of it. They take turns to write its batches.
+template <class V, int LOADS, int LANES, bool RESIDUAL, bool STREAMS, class T>
+static __global__ void __launch_bounds__(MAX_BLOCK, 1)
+    norm_rows(matrix<T> m, extras<T> n, size_t ahead)
 {
     const bool MAY_BE_LONG = LOADS > 2 && LANES == WARP; // smaller batches are for rows that fit
     const ptrdiff_t first = first_vector<LOADS, LANES>(), step = LOADS * blockDim.x;
@@ -77,6 +80,12 @@ static __global__ void __launch_bounds__(MAX_BLOCK, 1) norm_rows(matrix<T> m, ex
     const row<V> residual = from(own_row<V>(with_arrays(m, n.residual, n.sums)), first);
     const V *const weights = (const V *)n.weights + first;
     const bool has_weights = n.weights != NULL;
+
+    const size_t later = (size_t)blockIdx.x * blockDim.y + threadIdx.y + ahead;
+    if (!STREAMS && later < m.rows)
+        prefetch_all(&m.in[later * m.in_stride], m.cols);
+    if (RESIDUAL && !STREAMS && later < m.rows)
+        prefetch_all(&n.residual[later * m.in_stride], m.cols);
 
     V x[LOADS], w[LOADS];
     float sum = 0.0f;
@@ -89,7 +98,7 @@ static __global__ void __launch_bounds__(MAX_BLOCK, 1) norm_rows(matrix<T> m, ex
         for (int k = 0; k < LOADS; k++)
             sum = add_squares(sum, x[k]);
     }
-    read_batch<LANES>(r, x, weights, w, has_weights);
+    read_batch<LANES, STREAMS>(r, x, weights, w, has_weights);
     if (RESIDUAL)
         add_residual<LANES>(x, residual);
     for (int k = 0; k < LOADS; k++)
@@ -114,7 +123,11 @@ static void launch_as(struct launch on, matrix<T> m, extras<T> n)
     const size_t batches = divide_up(m.cols, block.x * LOADS * V::WIDTH);
     if (grid.x < on.sms && m.in != m.out && !RESIDUAL) // in place, one would spoil another's input
         grid.y = min((size_t)on.sms / grid.x, batches);
-    norm_rows<V, LOADS, LANES, RESIDUAL><<<grid, block, 0, on.stream>>>(m, n);
+    const size_t ahead = rows_ahead(on, m.rows, m.cols * sizeof(T) * (RESIDUAL ? 2 : 1));
+    const bool IS_WIDE = alignof(V) == 16;
+    const auto kernel = ahead == m.rows ? norm_rows<V, LOADS, LANES, RESIDUAL, IS_WIDE, T>
+                                        : norm_rows<V, LOADS, LANES, RESIDUAL, false, T>;
+    kernel<<<grid, block, 0, on.stream>>>(m, n, ahead);
 }
 
 // A row at another address gets narrow loads, but the same order of additions, so the same bits.

@@ -4,7 +4,7 @@
 // block of the cluster. cluster.cuh has that exchange.
 #include "cluster.cuh"
 
-enum { BLOCK = 512, PART = 4096 }; // a row gets a block for each part of this many columns
+enum { BLOCK = 512, PART = 8192 }; // a row gets a block for each part of this many columns
 
 static __global__ void __launch_bounds__(MAX_BLOCK) softmax_rows(matrix<bf16> m, size_t length)
 {

@@ -2,7 +2,7 @@
 #include "../shared/batches.cuh"
 #include "cluster.cuh"
 
-enum { BLOCK = 640, PART = 4096 }; // a row gets a block for each part of this many columns
+enum { BLOCK = 640, PART = 8192 }; // a row gets a block for each part of this many columns
 enum { HELD = 32 };                // elements in each thread's registers
 
 // Step 19's kernel, on a part of the row. Two of the largest blocks must fit in a multiprocessor.

@@ -1,15 +1,20 @@
 // Step 21: the softmax of long rows, such as the logits of a vocabulary. Read cluster.cu first.
 //
-// The last trick is an exchange with no fence: see mailbox.cuh.
+// The last trick is for the longest rows: a thread holds twice as much, so that blocks stay small.
 #include "../shared/batches.cuh"
 #include "mailbox.cuh"
 
-enum { BLOCK = 640, PART = 4096 }; // a row gets a block for each part of this many columns
-enum { HELD = 32 };                // elements in each thread's registers
+enum { BLOCK = 640, PART = 8192 }; // a row gets a block for each part of this many columns
+
+// A thread holds that many elements in registers, and needs about 16 registers more.
+static constexpr __host__ __device__ unsigned largest_block(int held)
+{
+    return held == 32 ? BLOCK : 384;
+}
 
 // Step 19's kernel, on a part of the row. Two of the largest blocks must fit in a multiprocessor.
-template <class V, class T>
-static __global__ void TWO_PER_SM(BLOCK) softmax_rows(matrix<T> m, size_t length)
+template <class V, int HELD, class T>
+static __global__ void TWO_PER_SM(largest_block(HELD)) softmax_rows(matrix<T> m, size_t length)
 {
     enum { LOADS = HELD / V::WIDTH, LANES = WARP };
     __shared__ mailbox box;
@@ -30,16 +35,24 @@ static __global__ void TWO_PER_SM(BLOCK) softmax_rows(matrix<T> m, size_t length
         write_batch<LOADS, LANES>(from(r, i), read_batch<LOADS, LANES>(from(r, i)), all);
 }
 
-template <class T> static void launch_softmax(struct launch on, matrix<T> m)
+template <int HELD, class T> static void launch_holding(struct launch on, matrix<T> m)
 {
-    // Only the length of the rows chooses the order of the additions, as in step 19.
-    const auto kernel = m.cols % wide<T>::WIDTH != 0 ? softmax_rows<narrow<T, 1>, T>
-                        : is_aligned(m)              ? softmax_rows<wide<T>, T>
-                                                     : softmax_rows<narrow<T>, T>;
-    on.block = min(on.block, (unsigned)BLOCK);
+    const auto kernel = m.cols % wide<T>::WIDTH != 0 ? softmax_rows<narrow<T, 1>, HELD, T>
+                        : is_aligned(m)              ? softmax_rows<wide<T>, HELD, T>
+                                                     : softmax_rows<narrow<T>, HELD, T>;
+    on.block = min(on.block, largest_block(HELD));
     const unsigned blocks = cluster_size(kernel, divide_up(m.cols, PART), on.block);
     const size_t threads = divide_up(part_length(m.cols, blocks), HELD);
     launch_clusters(on, kernel, m, blocks, whole_warps(on, threads));
+}
+
+// Only the length of the rows chooses the order of the additions, as in step 19.
+template <class T> static void launch_softmax(struct launch on, matrix<T> m)
+{
+    if (m.cols <= MAX_CLUSTER * PART)
+        launch_holding<32>(on, m);
+    else
+        launch_holding<64>(on, m);
 }
 
 #ifdef THIS_STEP
@@ -62,18 +75,13 @@ extern "C" const struct step THIS_STEP = {
 
 #else // the library
 
-// Whether this file was compiled for a GPU with clusters, and runs on one.
-static bool has_clusters(void)
-{
-    cudaFuncAttributes attributes = {};
-    cudaFuncGetAttributes(&attributes, softmax_rows<wide<float>, float>);
-    return attributes.ptxVersion >= 90;
-}
+enum { LONGEST_SHORT = 12288 }; // up to this length, step 19 is as fast
 
 template <class T, class Short>
 static cudaError_t softmax(matrix<T> m, Short short_softmax, cudaStream_t stream)
 {
-    if (m.rows == 0 || m.cols <= 3 * PART || !is_valid(m) || !has_clusters())
+    if (m.rows == 0 || m.cols <= LONGEST_SHORT || !is_valid(m) ||
+        !runs_as_sm_90(softmax_rows<wide<T>, 32, T>))
         return short_softmax(m.in, m.in_stride, m.out, m.out_stride, m.rows, m.cols, stream);
     launch_softmax(launch_in(stream, BLOCK), m);
     return cudaGetLastError();
