@@ -31,8 +31,7 @@ try_starts() {
         'common/course/try "$2" "$(common/make/folders exercises "$2")/start.cu" >"$1/$2"' sh "$1"
     for number in $NUMBERS; do
         [ "$(rank "$(head -n 1 "$1/$number")")" -gt 0 ] ||
-            die "Nothing was graded: exercise $number's own start.cu gets no verdict on $(uname -n)." \
-                "$(cat "$1/$number")"
+            die "Nothing was graded: exercise $number's own start.cu gets no verdict on $(uname -n). $(cat "$1/$number")"
     done
     grep '^warning: .* does not work here' "$1/$number" || :
 }

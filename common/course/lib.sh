@@ -4,18 +4,7 @@
 set -u
 export LC_ALL=C # names and output are bytes, whatever they were meant to be
 course=common/course
-
-die() {
-    printf '%s\n' "$*" >&2
-    exit 2
-}
-
-# Sets $tmp to a private folder that goes when the script ends.
-make_tmp() {
-    tmp=$(mktemp -d) || exit 2
-    trap 'chmod -R u+rwx "$tmp"; rm -rf "$tmp"' EXIT
-    trap 'exit 2' HUP INT TERM
-}
+. common/make/lib.sh
 
 # folder_of steps|exercises NN
 folder_of() { common/make/folders "$1" "$2"; }
@@ -52,9 +41,6 @@ pick() (
 plain_text() {
     iconv -c -f UTF-8 -t UTF-16LE 2>/dev/null | iconv -f UTF-16LE -t UTF-8 | tr -d '\000-\010\013-\037\177'
 }
-
-# Make leaves the ~ of SUBMISSIONS=~/class alone, and so do some shells.
-at_home() { case $1 in \~/*) printf '%s\n' "$HOME/${1#??}" ;; *) printf '%s\n' "$1" ;; esac }
 
 # Blackboard's export, and a spreadsheet's "Unicode text", are UTF-16 with tabs.
 is_utf16() { od -An -tx1 -N2 <"$1" | grep -Eq 'ff fe|fe ff'; }
