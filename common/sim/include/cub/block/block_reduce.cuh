@@ -13,7 +13,7 @@ enum BlockReduceAlgorithm {
 };
 
 template <class T, int DimX, BlockReduceAlgorithm Algorithm = BLOCK_REDUCE_WARP_REDUCTIONS,
-          int DimY = 1, int DimZ = 1>
+          int DimY = 1, int DimZ = 1, bool IsWarpReduce = false>
 class BlockReduce
 {
     static constexpr int threads = DimX * DimY * DimZ, warps = (threads + 31) / 32;
@@ -34,6 +34,7 @@ class BlockReduce
     }
     template <int Count, class Op> SIM_INLINE T Reduce(T (&items)[Count], Op op)
     {
+        static_assert(!IsWarpReduce, "a WarpReduce takes one value per lane, and no array");
         return Reduce(ThreadReduce(items, op), op);
     }
     SIM_INLINE T Sum(T value, int valid = threads)
@@ -91,7 +92,8 @@ class BlockReduce
     }
 };
 
-template <class T, int Lanes = 32> struct WarpReduce : BlockReduce<T, Lanes, BLOCK_REDUCE_RAKING> {
+template <class T, int Lanes = 32>
+struct WarpReduce : BlockReduce<T, Lanes, BLOCK_REDUCE_RAKING, 1, 1, true> {
     SIM_CUB_WARP(WarpReduce, BlockReduce)
 };
 

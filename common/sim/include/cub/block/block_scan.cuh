@@ -51,7 +51,7 @@ namespace cub
 enum BlockScanAlgorithm { BLOCK_SCAN_RAKING, BLOCK_SCAN_RAKING_MEMOIZE, BLOCK_SCAN_WARP_SCANS };
 
 template <class T, int DimX, BlockScanAlgorithm Algorithm = BLOCK_SCAN_RAKING, int DimY = 1,
-          int DimZ = 1>
+          int DimZ = 1, bool IsWarpScan = false>
 class BlockScan
 {
     static constexpr int threads = DimX * DimY * DimZ, warps = (threads + 31) / 32;
@@ -88,12 +88,14 @@ class BlockScan
     template <bool Inclusive, class Op, class Last = T>
     SIM_INLINE void run(T in, T &out, prefix start, Op op, Last &&last = {})
     {
+        static_assert(!IsWarpScan || std::is_same_v<Last &, T &>, "a WarpScan takes no callback");
         out = scan<Inclusive>(in, start, op, last).result();
     }
     template <bool Inclusive, int Count, class Op, class Last = T>
     SIM_INLINE void run(const T (&in)[Count], T (&out)[Count], prefix start, Op op,
                         Last &&last = {})
     {
+        static_assert(!IsWarpScan, "a WarpScan takes one value per lane, and no array");
         if constexpr (Count == 1)
             return run<Inclusive>(in[0], out[0], start, op, last);
         start = scan<false>(ThreadReduce(in, op), start, op, last);
@@ -181,7 +183,8 @@ class BlockScan
     }
 };
 
-template <class T, int Lanes = 32> struct WarpScan : BlockScan<T, Lanes> {
+template <class T, int Lanes = 32>
+struct WarpScan : BlockScan<T, Lanes, BLOCK_SCAN_RAKING, 1, 1, true> {
     SIM_CUB_WARP(WarpScan, BlockScan)
     SIM_INLINE T Broadcast(T value, unsigned from)
     {
