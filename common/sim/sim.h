@@ -32,10 +32,6 @@ struct sim_settings {
     // If not 0: once `work` passes this, the kernel is stopped and `stopped` is 1. Until sim_reset,
     // launches then do nothing, CUDA's calls succeed, and no fault is counted or printed.
     uint64_t most_work;
-
-    // If not 0, an SM holds at most this many blocks, and the occupancy calls say so. With 1 the
-    // GPU holds SIM_SMS blocks, so a small grid shows a wait for a block that has not started.
-    unsigned blocks_per_sm;
 };
 
 // What the kernels did since sim_reset. A request is one memory instruction of one warp.
@@ -101,9 +97,9 @@ void *sim_alloc(size_t bytes, size_t offset, size_t element, const char *name);
 void sim_free(void *device);
 size_t sim_free_bytes(void);
 
-// Copies that are neither counted nor checked. Unwritten memory reads as 0xFF bytes.
+// A copy that is neither counted nor checked. To read device memory so, use it as the host's own.
+// Unwritten memory reads as 0xFF bytes.
 void sim_write(void *device, const void *host, size_t bytes);
-void sim_read(void *host, const void *device, size_t bytes);
 
 #ifdef __cplusplus
 }

@@ -22,6 +22,8 @@ static __global__ void count_to(int *out, unsigned long long end)
 
 static __global__ void wait_for_previous(int *flags)
 {
+    if (threadIdx.x > 0)
+        return;
     while (blockIdx.x > 0 && !atomicAdd(&flags[blockIdx.x - 1], 0))
         continue;
     atomicExch(&flags[blockIdx.x], 1);
@@ -74,25 +76,23 @@ static void check_work(int *in, int *out)
     CHECK(sim_counts().stopped == 1 && sim_counts().work < 2 * work);
 }
 
-static uint64_t errors_in_chain(int *flags, unsigned blocks, unsigned blocks_per_sm)
+static uint64_t errors_in_chain(int *flags, unsigned blocks)
 {
     sim_settings settings = {};
     settings.reverse = settings.quiet = true;
-    settings.blocks_per_sm = blocks_per_sm;
     start(settings);
     cudaMemset(flags, 0, blocks * sizeof *flags);
-    wait_for_previous<<<blocks, 1>>>(flags);
+    wait_for_previous<<<blocks, 1024>>>(flags);
     return sim_counts().errors;
 }
 
 static void check_residency(int *flags)
 {
-    CHECK(errors_in_chain(flags, SIM_SMS + 1, 0) == 0);
-    CHECK(errors_in_chain(flags, SIM_SMS + 1, 1) == 1);
-    CHECK(errors_in_chain(flags, SIM_SMS, 1) == 0);
     int blocks;
-    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, wait_for_previous, 1, 0);
-    CHECK(blocks == 1);
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, wait_for_previous, 1024, 0);
+    CHECK(blocks == 2);
+    CHECK(errors_in_chain(flags, 2 * SIM_SMS) == 0);
+    CHECK(errors_in_chain(flags, 2 * SIM_SMS + 1) == 1);
 }
 
 extern "C" unsigned sim_most_cluster_blocks; // what SIM_CLUSTER_BLOCKS sets

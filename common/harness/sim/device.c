@@ -57,14 +57,12 @@ void device_write(void *memory, const void *host, size_t bytes)
 
 void device_read(void *host, const void *memory, size_t bytes)
 {
-    sim_read(host, memory, bytes);
+    memcpy(host, memory, bytes);
 }
 
 void device_copy(void *to, const void *from, size_t bytes)
 {
-    void *const host = fetch(from, bytes);
-    sim_write(to, host, bytes);
-    free(host);
+    sim_write(to, from, bytes);
 }
 
 void device_fill(void *memory, int byte, size_t bytes)

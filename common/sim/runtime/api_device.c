@@ -86,7 +86,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
         .maxThreadsDim = {MOST_THREADS, MOST_THREADS, 64},
         .maxGridSize = {INT32_MAX, 65535, 65535},
         .maxThreadsPerMultiProcessor = SIM_THREADS_PER_SM,
-        .maxBlocksPerMultiProcessor = (int)sim_options.blocks_per_sm,
+        .maxBlocksPerMultiProcessor = SIM_BLOCKS_PER_SM,
         .cooperativeLaunch = 1,
         .clusterLaunch = sim_offers_clusters(),
         .managedMemory = 1,

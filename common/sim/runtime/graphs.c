@@ -139,20 +139,12 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t ready, cudaStream_t stream)
     return error;
 }
 
-static cudaError_t destroy(cudaGraph_t graph, site_t site)
+cudaError_t cudaGraphDestroy(cudaGraph_t graph)
 {
-    if (check_graph(graph, site))
+    if (check_graph(graph, CALLER))
         return cudaErrorInvalidValue;
     graph->destroyed = true;
     return sim_sticky_error();
 }
 
-cudaError_t cudaGraphDestroy(cudaGraph_t graph)
-{
-    return destroy(graph, CALLER);
-}
-
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t ready)
-{
-    return destroy((cudaGraph_t)ready, CALLER);
-}
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t ready) ALIAS_OF(cudaGraphDestroy);

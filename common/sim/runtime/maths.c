@@ -10,13 +10,3 @@ double sim_fmin(double x, double y)
 {
     return isnan(y) || x < y || (x == y && signbit(x)) ? x : y;
 }
-
-float sim_fmaxf(float x, float y)
-{
-    return (float)sim_fmax(x, y);
-}
-
-float sim_fminf(float x, float y)
-{
-    return (float)sim_fmin(x, y);
-}

@@ -219,9 +219,3 @@ void sim_write(void *device, const void *host, size_t bytes)
         sim_mark_written(sim_region_at(device), device, bytes);
     }
 }
-
-void sim_read(void *host, const void *device, size_t bytes)
-{
-    if (bytes)
-        memcpy(host, device, bytes);
-}

@@ -5,7 +5,7 @@
 
 enum { DEFAULT_MEMORY_MB = 256, QUICK_MEMORY_MB = 2048, MOST_MEMORY_MB = 32768 };
 
-struct sim_settings sim_options = {.sms = SIM_SMS, .blocks_per_sm = SIM_BLOCKS_PER_SM};
+struct sim_settings sim_options = {.sms = SIM_SMS};
 bool sim_has_harness;
 unsigned sim_most_cluster_blocks;
 
@@ -15,8 +15,6 @@ void sim_configure(const struct sim_settings *settings)
 {
     sim_options = *settings;
     sim_options.sms = MAX(settings->sms, SIM_SMS);
-    if (!settings->blocks_per_sm || settings->blocks_per_sm > SIM_BLOCKS_PER_SM)
-        sim_options.blocks_per_sm = SIM_BLOCKS_PER_SM;
     sim_sampling = EVERY_BLOCK;
     sim_logging = false;
     sim_has_harness = true;

@@ -50,18 +50,17 @@ void sim_forget_reports(void)
     printed.count = 0;
 }
 
-void sim_start_note(site_t site)
+void sim_start_message(site_t site, const char *kind)
 {
     const struct line line = sim_line_of(site);
-    fprintf(stderr, "%s:%u: note: ", line.file, line.number);
+    fflush(stdout);
+    fprintf(stderr, "%s:%u: %s: ", line.file, line.number, kind);
 }
 
 void sim_unsupported(site_t site, const char *call, const char *how)
 {
-    const struct line line = sim_line_of(site);
-    fflush(stdout);
-    fprintf(stderr, "%s:%u: error: unsupported: the simulator does not have %s %s\n", line.file,
-            line.number, call, how);
+    sim_start_message(site, "error");
+    fprintf(stderr, "unsupported: the simulator does not have %s %s\n", call, how);
     sim_leave(2);
 }
 

@@ -6,9 +6,9 @@ enum severity { WARNING, ERROR }; // strict mode makes every warning an error
 // docs/simulator.md lists the kinds.
 bool sim_fault(const char *kind, enum severity severity, site_t site);
 #define sim_explain(cure, ...) (fprintf(stderr, __VA_ARGS__), fprintf(stderr, "\n    %s\n", cure))
-void sim_start_note(site_t site);
+void sim_start_message(site_t site, const char *kind);
 #define sim_note(site, ...)                                                                        \
-    (sim_start_note(site), fprintf(stderr, __VA_ARGS__), fputc('\n', stderr))
+    (sim_start_message(site, "note"), fprintf(stderr, __VA_ARGS__), fputc('\n', stderr))
 #define sim_say(...)                                                                               \
     (fflush(stdout), fprintf(stderr, "simulator: " __VA_ARGS__), fputc('\n', stderr))
 #define sim_give_up(...) (sim_say(__VA_ARGS__), sim_leave(2))

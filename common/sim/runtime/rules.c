@@ -16,7 +16,7 @@ static unsigned blocks_per_sm(size_t threads, size_t shared_bytes)
     const size_t taken = roundup(shared_bytes + RESERVED_SHARED_BYTES, (size_t)SHARED_UNIT);
     const size_t room = sim_most_shared_bytes() + RESERVED_SHARED_BYTES;
     const size_t blocks = MIN(SIM_THREADS_PER_SM / roundup(threads, (size_t)WARP), room / taken);
-    return MIN((unsigned)blocks, sim_options.blocks_per_sm);
+    return MIN((unsigned)blocks, SIM_BLOCKS_PER_SM);
 }
 
 cudaError_t sim_occupancy(int *blocks, const void *kernel, int threads, size_t shared_bytes)

@@ -180,7 +180,7 @@ extern struct thread *sim_thread; // the one that is running; NULL in host code
 extern struct warp *sim_warp;
 extern bool sim_checking;               // whether its block is checked
 extern bool sim_checking_global;        // and its accesses to global memory too
-extern struct sim_settings sim_options; // with the usual `sms` and `blocks_per_sm` filled in
+extern struct sim_settings sim_options; // with the usual `sms` filled in
 extern struct sim_counts sim_totals;
 extern unsigned sim_most_cluster_blocks;
 

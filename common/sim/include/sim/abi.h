@@ -112,7 +112,6 @@ long long clock64(void);
 void __trap(void);
 
 double sim_fmax(double x, double y), sim_fmin(double x, double y);
-float sim_fmaxf(float x, float y), sim_fminf(float x, float y);
 
 // A 16-bit float travels as its bits, with the number of fraction bits in its format: 10 for half
 // precision, and 7 for bfloat16.

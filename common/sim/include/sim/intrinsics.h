@@ -90,6 +90,8 @@ SIM_UNARY(unsigned long long, __brevll, unsigned long long,
           (uint64_t)__brev(x) << 32 | __brev(x >> 32))
 
 // These take the place of the C library's, which differ on signed zeros and on some NaNs.
+SIM_BINARY(float, sim_fmaxf, float, float, (float)sim_fmax(x, y))
+SIM_BINARY(float, sim_fminf, float, float, (float)sim_fmin(x, y))
 #define fmaxf sim_fmaxf
 #define fminf sim_fminf
 namespace std
