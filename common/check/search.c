@@ -209,9 +209,8 @@ static void close_in(struct attempt a)
 static size_t calls_done, calls_planned;
 
 // The hard cases come apart from the plan. Small calls are left out evenly if time is short.
-static struct effort make_planned(const struct planned *call, void *unused)
+static struct effort make_planned(const struct planned *call)
 {
-    (void)unused;
     struct attempt a = fitted(call->trial.rows, call->trial.cols);
     a.data = data_of(&posed_problem, &call->trial);
     a.reverse = call->reverse && elements_in(&a) <= MOST_REVERSED;
@@ -269,10 +268,9 @@ static void choose_shown(void)
 void search(void)
 {
     const struct step step = planned_step();
-    const struct caller caller = {make_planned, NULL};
     for (int pass = 0; pass < 2 && !limits.has_one_shape; pass++) {
         calls_planned = calls_done, calls_done = 0;
-        make_small_calls(&step, &(struct options){.program = ""}, caller);
+        make_small_calls(&step, &(struct options){.program = ""}, make_planned);
     }
     const bool can_be_empty = posed.task->b != LABELS && posed.task->b != KEYS &&
                               !(posed.task->base == &top_k_problem && posed.takes[K]);
@@ -295,7 +293,7 @@ void search(void)
         try_ordinary(fitted(1, threads + threads / 8 + 1), ONE_CALL);
     choose_shown();
     if (found.failure == NULL)
-        make_large_calls(&step, caller, (uint64_t)(ONE_CALL * WORK_PER_SECOND));
+        make_large_calls(&step, make_planned, (uint64_t)(ONE_CALL * WORK_PER_SECOND));
     if (found.failure == NULL && !device.simulated) // the planner sees no grid there to go by
         try_ordinary(fitted(1025, posed_problem.matrix ? 1027 : 5000011), ONE_CALL);
     if (found.failure != NULL && found.failure->result.seconds < 2)

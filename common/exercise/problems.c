@@ -9,11 +9,6 @@ const struct trial matrix_shown[] = {
 
 const struct trial long_rows[] = {{2, 600, .block = 0}, {1, 1025, .block = 1024}};
 
-struct layout float_for_each_element(size_t rows, size_t cols)
-{
-    return (struct layout){rows * cols, 0, rows * cols * sizeof(float), rows * cols};
-}
-
 static void fill_sum(const struct sample *sample, struct random *random)
 {
     fill_terms(sample->a, sample->cols, sample->cols, sample->data, random);

@@ -8,9 +8,6 @@
 // a holds n floats and out one. For n = 0 that is 0, 0, INFINITY and -INFINITY.
 extern const struct problem sum_problem, squares_problem, minimum_problem, maximum_problem;
 
-// out has the shape of a.
-struct layout float_for_each_element(size_t rows, size_t cols);
-
 // Both a and b, with the data of FLOAT_DATA.
 void fill_two_vectors(const struct sample *sample, struct random *random);
 

@@ -35,7 +35,7 @@ static const struct trial matrices[] = {
 
 struct planner {
     const struct step *step;
-    struct caller caller;
+    call_maker *call;
     uint64_t allowance;
     uint64_t on_remainders; // the work spent on them so far
     bool large, is_over;
@@ -50,7 +50,7 @@ static struct effort make(struct planner *p, struct planned call)
         call.trial.block = 0;
     if (p->is_over || obstacle(p->step, &call.trial).s[0] != '\0')
         return (struct effort){.is_last = p->is_over};
-    const struct effort effort = p->caller.call(&call, p->caller.context);
+    const struct effort effort = p->call(&call);
     p->is_over = effort.is_last || (call.most_work != 0 && effort.work > call.most_work);
     return effort;
 }
@@ -81,9 +81,9 @@ static struct plan small_trials(const struct step *step, const struct options *o
 
 // Every shape comes on the first kind of data before any on the others. So a wrong index is not
 // blamed on hard data.
-void make_small_calls(const struct step *step, const struct options *options, struct caller caller)
+void make_small_calls(const struct step *step, const struct options *options, call_maker *call)
 {
-    struct planner p = {step, caller, .large = false};
+    struct planner p = {step, call, .large = false};
     struct plan plan = small_trials(step, options);
     const unsigned kinds = data_count(step->problem);
     for (size_t i = 0; i < plan.count; i++) {
@@ -91,10 +91,10 @@ void make_small_calls(const struct step *step, const struct options *options, st
         make(&p, (struct planned){.trial = plan.list[i]});
     }
     for (size_t i = 0; i < plan.count; i++)
-        for (unsigned call = 1; call < kinds || call == 1; call++) {
+        for (unsigned turn = 1; turn < kinds || turn == 1; turn++) {
             struct trial trial = plan.list[i];
-            trial.data = step->problem->data[call % kinds];
-            make(&p, (struct planned){trial, .reverse = call % 2 == 1});
+            trial.data = step->problem->data[turn % kinds];
+            make(&p, (struct planned){trial, .reverse = turn % 2 == 1});
         }
     for (size_t i = 0; i < plan.count && elements(plan.list[i]) <= MOST_REPEATED; i++) {
         make(&p, (struct planned){.trial = plan.list[i]});
@@ -251,8 +251,8 @@ static void try_matrices(struct planner *p)
         try_long_side(p, many_rows, for_rows);
 }
 
-void make_large_calls(const struct step *step, struct caller caller, uint64_t allowance)
+void make_large_calls(const struct step *step, call_maker *call, uint64_t allowance)
 {
-    struct planner p = {step, caller, allowance, .large = true};
+    struct planner p = {step, call, allowance, .large = true};
     (step->problem->matrix ? try_matrices : try_vectors)(&p);
 }

@@ -5,7 +5,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,18 +16,6 @@ static const int poisons[] = {NAN_POISON, 0x7F, 0xFE};
 static const size_t MAX_READ_BACK = 1 << 24;
 
 const char TOO_MUCH_WORK[] = "it took too much work to simulate";
-
-static const struct verdict RIGHT = {.right = true};
-
-__attribute__((format(printf, 1, 2))) static struct verdict wrong(const char *format, ...)
-{
-    struct verdict verdict = {.right = false};
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(verdict.why, sizeof verdict.why, format, arguments);
-    va_end(arguments);
-    return verdict;
-}
 
 // The power of two is the value with its fraction cleared, which is far quicker than ilogb.
 static double ulp(double value)
@@ -49,13 +36,12 @@ double ulps_off(const struct input *input, double got)
 static struct verdict mismatch(const struct input *input, size_t i, double got, double bound)
 {
     const int digits = bound > FLT_EPSILON * fabs(got) ? 9 : 17;
-    struct verdict verdict = wrong("%sgot %.*g, want %.*g%s, on %s",
-                                   input->layout.answers > 1 ? text_of("answer %zu: ", i).s : "",
-                                   digits, isnan(got) ? NAN : got, digits, input->want[i].value,
-                                   bound > 0 ? text_of(" within %.2g", bound).s : "",
-                                   input->problem->data[input->host.data]);
-    verdict.mismatch = true;
-    verdict.data = input->host.data;
+    struct verdict verdict = {.mismatch = true, .data = input->host.data};
+    snprintf(verdict.why, sizeof verdict.why, "%sgot %.*g, want %.*g%s, on %s",
+             input->layout.answers > 1 ? text_of("answer %zu: ", i).s : "", digits,
+             isnan(got) ? NAN : got, digits, input->want[i].value,
+             bound > 0 ? text_of(" within %.2g", bound).s : "",
+             input->problem->data[input->host.data]);
     return verdict;
 }
 
@@ -106,7 +92,7 @@ struct verdict judge(const struct step *step, const struct input *input, const v
     in_parallel(input->layout.answers, input->layout.answers, judge_part, &j);
     const size_t i = first_wrong;
     if (i == SIZE_MAX)
-        return RIGHT;
+        return (struct verdict){.right = true};
     return mismatch(input, i, answer_of(&j.input, out, i), bound_for(input->want[i], j.tolerance));
 }
 
@@ -145,21 +131,20 @@ struct workspace {
     struct buffer out, scratch, state;
 };
 
-static struct verdict inspect_memory(const struct input *input, const struct workspace *w,
-                                     int poison)
+static const char *broken_rule(const struct input *input, const struct workspace *w, int poison)
 {
     if (!guards_hold(&w->out, poison))
-        return wrong("it wrote outside the output");
+        return "it wrote outside the output";
     if (!guards_hold(&w->scratch, poison))
-        return wrong("it wrote outside its scratch memory");
+        return "it wrote outside its scratch memory";
     if (!guards_hold(&w->state, poison))
-        return wrong("it wrote outside its state");
+        return "it wrote outside its state";
     if (!is_full_of(w->state.data, 0, w->state.bytes))
-        return wrong("it did not leave its state zero for the next call");
+        return "it did not leave its state zero for the next call";
     if (!is_intact(&input->a, input->host.a, poison) ||
         !is_intact(&input->b, input->host.b, poison))
-        return wrong("it wrote to its input");
-    return RIGHT;
+        return "it wrote to its input";
+    return NULL;
 }
 
 // Makes one call, and checks everything except the answer.
@@ -187,9 +172,9 @@ static struct verdict call(const struct step *step, const struct input *input,
     job.state = w.state.data;
     const char *const fault = device_run(step, &job, how);
 
-    struct verdict verdict =
-        fault != NULL ? wrong("%s", fault) : inspect_memory(input, &w, how.poison);
-    verdict.faulted = fault != NULL && fault != TOO_MUCH_WORK;
+    const char *const why = fault != NULL ? fault : broken_rule(input, &w, how.poison);
+    struct verdict verdict = {why == NULL, .faulted = fault != NULL && fault != TOO_MUCH_WORK};
+    snprintf(verdict.why, sizeof verdict.why, "%s", why != NULL ? why : "");
     device_read(input->out, w.out.data, w.out.bytes);
     if (how.scratch != NULL)
         *how.scratch = fetch(w.scratch.data, w.scratch.bytes);
@@ -213,12 +198,13 @@ static struct verdict call_again(const struct step *step, const struct input *in
     if (verdict.right && !same_output(step, input, again.out, input->out)) {
         verdict = judge(step, input, again.out);
         if (verdict.right && !step->bits_may_vary)
-            verdict = wrong("the answer's last bits changed");
+            verdict = (struct verdict){.why = "the answer's last bits changed"};
     }
     free(again.out);
-    if (!verdict.right && !verdict.faulted)
-        return wrong("right at first, but when called again, %.256s", verdict.why);
-    return verdict;
+    struct verdict later = {.right = false};
+    snprintf(later.why, sizeof later.why, "right at first, but when called again, %.256s",
+             verdict.why);
+    return verdict.right || verdict.faulted ? verdict : later;
 }
 
 struct verdict check_input(const struct step *step, const struct input *input, bool quiet)

@@ -41,17 +41,14 @@ struct effort {
     uint64_t work;
 };
 
-struct caller {
-    struct effort (*call)(const struct planned *planned, void *context);
-    void *context;
-};
+typedef struct effort call_maker(const struct planned *planned);
 
 // Small shapes, or the one that the options name, on each kind of data and in both orders.
-void make_small_calls(const struct step *step, const struct options *options, struct caller caller);
+void make_small_calls(const struct step *step, const struct options *options, call_maker *call);
 
 // Long loops, many blocks, many rows and many segments, each on one kind of data. The largest are
 // left out if they would take more work than `allowance`. A call that is stopped may leave its
 // kernel's counters in any state, so it is the last.
-void make_large_calls(const struct step *step, struct caller caller, uint64_t allowance);
+void make_large_calls(const struct step *step, call_maker *call, uint64_t allowance);
 
 #endif

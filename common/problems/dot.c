@@ -43,7 +43,7 @@ struct tolerance grid_rounding(const struct job *job, unsigned data)
     return rounding(grid_depth(job, job->n), data);
 }
 
-static struct tolerance row_tolerance(const struct job *job, unsigned data)
+struct tolerance row_rounding(const struct job *job, unsigned data)
 {
     return rounding(team_depth(job, job->cols), data);
 }
@@ -136,7 +136,7 @@ const struct problem row_dots_problem = {
     .fill = fill,
     .reference = reference,
     .answer = float_answer,
-    .tolerance = row_tolerance,
+    .tolerance = row_rounding,
     .benched = TRIALS(matrix_benched),
     .on_random_shapes = {"step12"},
 };

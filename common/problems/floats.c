@@ -70,6 +70,11 @@ void fill_terms(float *x, size_t count, size_t terms, unsigned data, struct rand
         fill_factors(x, count, terms, data, random);
 }
 
+struct layout float_for_each_element(size_t rows, size_t cols)
+{
+    return (struct layout){rows * cols, 0, rows * cols * sizeof(float), rows * cols};
+}
+
 double float_answer(const void *out, size_t i)
 {
     return ((const float *)out)[i];

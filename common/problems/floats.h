@@ -25,6 +25,7 @@ static inline void add_term(struct expected *want, double term)
     want->magnitude += fabs(term);
 }
 
+struct layout float_for_each_element(size_t rows, size_t cols); // out has the shape of a
 double float_answer(const void *out, size_t i);
 double long_long_answer(const void *out, size_t i); // SIZE_MAX, for "none", is shown as -1
 
@@ -41,6 +42,7 @@ size_t loop_depth(const struct job *job, size_t trips);
 
 // The depth of one of many sums, which may get as little as a warp once it is long.
 size_t team_depth(const struct job *job, size_t terms);
+struct tolerance row_rounding(const struct job *job, unsigned data); // of one such sum per row
 
 // Two vectors in, one float out.
 struct layout dot_layout(size_t rows, size_t cols);

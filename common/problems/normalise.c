@@ -1,5 +1,5 @@
 // A vector scaled to length 1. a, out: n floats. A vector of zeros stays as it is.
-#include "scan.h"
+#include "floats.h"
 
 enum { ZEROS = 1 }; // takes POSITIVE's place: the squares are positive anyway
 
@@ -30,7 +30,7 @@ const struct problem normalise_problem = {
     .name = "normalise",
     .element = sizeof(float),
     .data = {"small integers", "zeros", "signed floats"},
-    .layout = scan_layout,
+    .layout = float_for_each_element,
     .fill = fill,
     .reference = reference,
     .answer = float_answer,

@@ -1,11 +1,6 @@
 // Prefix sums of each row. a, out: rows x cols floats. out[r][c] = a[r][0] + ... + a[r][c].
 #include "scan.h"
 
-struct layout scan_layout(size_t rows, size_t cols)
-{
-    return (struct layout){rows * cols, 0, rows * cols * sizeof(float), rows * cols};
-}
-
 void scan_fill(const struct sample *sample, struct random *random)
 {
     float *const a = sample->a;
@@ -27,11 +22,6 @@ void scan_reference(const struct sample *sample, struct expected *want)
     }
 }
 
-static struct tolerance tolerance(const struct job *job, unsigned data)
-{
-    return rounding(team_depth(job, job->cols), data);
-}
-
 // The last few have rows that end at, inside and far beyond the tiles of step 22's aside.
 static const struct trial checked[] = {{.rows = 3, .cols = 2048},
                                        {.rows = 2, .cols = 6151},
@@ -46,11 +36,11 @@ const struct problem row_scan_problem = {
     .matrix = true,
     .element = sizeof(float),
     .data = {"small integers", "positive floats", "floats with a spike", "signed floats"},
-    .layout = scan_layout,
+    .layout = float_for_each_element,
     .fill = scan_fill,
     .reference = scan_reference,
     .answer = float_answer,
-    .tolerance = tolerance,
+    .tolerance = row_rounding,
     .large_output = true,
     .checked = TRIALS(checked),
     .shown = TRIALS(shown),

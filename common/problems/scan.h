@@ -6,7 +6,6 @@
 
 enum { SPIKED = 2 }; // takes SIGNED's place, which moves to the end
 
-struct layout scan_layout(size_t rows, size_t cols);
 void scan_fill(const struct sample *sample, struct random *random);
 void scan_reference(const struct sample *sample, struct expected *want);
 

@@ -92,9 +92,8 @@ static enum stage judge_call(const struct planned *planned, struct verdict verdi
 }
 
 // A fault does not end the checks, because a rubric asks whether the answers are right too.
-static struct effort check_call(const struct planned *planned, void *unused)
+static struct effort check_call(const struct planned *planned)
 {
-    (void)unused;
     if (stage < FAULTY)
         return (struct effort){.is_last = true};
     if (planned->again) {
@@ -126,7 +125,7 @@ static void check_one(struct trial trial, unsigned data, uint64_t seed)
 {
     trial.data = step->problem->data[data];
     now.seed = seed;
-    check_call(&(struct planned){.trial = trial}, NULL);
+    check_call(&(struct planned){.trial = trial});
     now.seed = DEFAULT_SEED;
 }
 
@@ -140,7 +139,7 @@ static enum stage fail_on_counts(enum stage reached)
 static enum stage check_all(const char *output)
 {
     now.seed = DEFAULT_SEED, work_left = MOST_WORK;
-    make_small_calls(step, &asked, (struct caller){check_call, NULL});
+    make_small_calls(step, &asked, check_call);
     check_one(exercise.counted, data_count(step->problem) - 1, DEFAULT_SEED);
     const struct sim_counts counted = counts;
     if (stage >= FAULTY && !shares_the_work(to, &counted))
@@ -154,7 +153,7 @@ static enum stage check_all(const char *output)
     check_one(unseen, 0, asked.seed);
     if (exercise.one_large.cols > 0)
         check_one(exercise.one_large, 0, DEFAULT_SEED);
-    make_large_calls(step, (struct caller){check_call, NULL}, ALLOWANCE);
+    make_large_calls(step, check_call, ALLOWANCE);
     send_output_to(output);
     if (stage != PASS)
         return stage;
@@ -190,7 +189,7 @@ int main(int argc, char **argv)
     // Options that leave out some of the trials, or change them, give no verdict.
     const bool is_partial = asked.one_shape || settings_text(&asked.trial).s[0] != '\0';
     if (is_partial)
-        make_small_calls(step, &asked, (struct caller){check_call, NULL});
+        make_small_calls(step, &asked, check_call);
     else
         stage = check_all(output);
     if (stage == PASS && is_partial)
