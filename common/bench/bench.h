@@ -1,6 +1,5 @@
 // The parts of `make bench`.
-#ifndef BENCH_H
-#define BENCH_H
+#pragma once
 
 #include "harness/gpu/timing.h"
 
@@ -53,5 +52,3 @@ void time_grids(void);
 void time_awkward_inputs(void);
 void count_cycles(void);
 void measure_errors(void);
-
-#endif

@@ -1,7 +1,6 @@
 // The parts of `make check`. The user's function is read as an answer to a task, and posed to the
 // harness as a step. A search then has a worker call it, until there is a verdict.
-#ifndef CHECKER_H
-#define CHECKER_H
+#pragma once
 
 #include "harness/lesson.h"
 #include "task.h"
@@ -136,5 +135,3 @@ bool call_for_profiler(void); // in place of the search: one large call, and whe
 // Wrong.
 enum status give_verdict(bool is_strict);
 struct text attempt_text(const struct attempt *a);
-
-#endif

@@ -1,7 +1,6 @@
 // The user's function, as the compiler describes it. This is compiled together with the user's
 // file, so every name here starts with check_.
-#ifndef CHECK_FUNCTION_H
-#define CHECK_FUNCTION_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -38,5 +37,3 @@ struct check_function {
     enum check_type result;
     double (*call)(const struct check_value *values, const unsigned *order);
 };
-
-#endif

@@ -1,7 +1,6 @@
 // What PROBLEM= can name. A task is one of the harness's problems, opened up to any element type,
 // to one vector or many rows, and to the arguments that people give it.
-#ifndef TASK_H
-#define TASK_H
+#pragma once
 
 #include "function.h"
 #include "harness/trial.h"
@@ -51,5 +50,3 @@ extern const struct task {
 } tasks[];                      // ends in one with no name
 
 bool has_bins(const struct task *task);
-
-#endif

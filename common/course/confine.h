@@ -1,6 +1,5 @@
 // The parts of `confine`, which runs a student's code.
-#ifndef CONFINE_H
-#define CONFINE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -23,5 +22,3 @@ void family_kill(void);
 // Drops every capability. Where Linux allows, it also stops being root, writing outside the current
 // folder and signalling other processes. Ends the process on an error.
 void give_up_rights(void);
-
-#endif

@@ -1,6 +1,5 @@
 // A CSV file in memory. Each cell keeps its bytes, so that the file can be written back as it was.
-#ifndef CSV_H
-#define CSV_H
+#pragma once
 
 #include "words/words.h"
 
@@ -34,5 +33,3 @@ const char *row_text(const struct row *row, size_t column);
 
 // `text` needs no quotes, but gets them if the cell had them.
 void row_set(struct row *row, size_t column, const char *text);
-
-#endif

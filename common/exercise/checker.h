@@ -1,6 +1,5 @@
 // The parts of an exercise's checker.
-#ifndef CHECKER_H
-#define CHECKER_H
+#pragma once
 
 #include "exercise.h"
 #include "harness/lesson.h"
@@ -40,5 +39,3 @@ void print_budgets(FILE *to, const struct sim_counts *counts);
 struct verdict call_answer(const struct step *step, const struct input *input,
                            struct conditions how, struct sim_counts *counts);
 void print_remarks(FILE *to); // what the calls did that costs no marks, though the steps avoid it
-
-#endif

@@ -1,6 +1,5 @@
 // What an exercise asks. Each exercises/NN-name/exercise.c defines one, out of the learner's reach.
-#ifndef EXERCISE_H
-#define EXERCISE_H
+#pragma once
 
 #include "harness/problem.h"
 #include "sim/sim.h"
@@ -53,5 +52,3 @@ size_t usual_bytes(const struct job *job);
 
 // The exercise and the learner's `run`, as a step for the harness.
 const struct step *exercise_step(void);
-
-#endif

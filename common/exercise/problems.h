@@ -1,6 +1,5 @@
 // What several exercises share: problems, parts of problems, and budgets.
-#ifndef PROBLEMS_H
-#define PROBLEMS_H
+#pragma once
 
 #include "exercise.h"
 #include "problems/floats.h"
@@ -44,5 +43,3 @@ enum { ANY_TREE = 240 };
 // Where the task is an awkward block size, launching another one avoids it.
 #define BLOCK_SIZE(threads)                                                                        \
     BUDGET(block_size, (threads), (threads), "Launch job->block threads per block.")
-
-#endif

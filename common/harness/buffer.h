@@ -1,6 +1,5 @@
 // Device memory between two guard zones, which show a write past either end.
-#ifndef BUFFER_H
-#define BUFFER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -28,5 +27,3 @@ void *fetch(const void *memory, size_t bytes);
 
 // Zeroed host memory. Ends the program if there is none.
 void *host_alloc(size_t bytes);
-
-#endif

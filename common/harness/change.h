@@ -1,6 +1,5 @@
 // The one rule for "no measurable change", in a step's own table and in the guide's.
-#ifndef CHANGE_H
-#define CHANGE_H
+#pragma once
 
 #include <math.h>
 #include <stdbool.h>
@@ -16,5 +15,3 @@ static inline bool is_measurable_change(struct spread x, struct spread y)
     const bool overlap = x.lower <= y.upper && y.lower <= x.upper;
     return !overlap && fabs(x.median / y.median - 1) >= 0.01;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Inputs with their right answers, and whether a step keeps the contract and gets those.
-#ifndef CHECK_H
-#define CHECK_H
+#pragma once
 
 #include "buffer.h"
 #include "device.h"
@@ -70,5 +69,3 @@ void print_repeat(FILE *to, const struct step *step, const struct trial *trial,
 // Says what failed, and the command that repeats it.
 void report_failure(FILE *to, const struct step *step, const struct trial *trial,
                     const struct verdict *verdict, const struct options *options);
-
-#endif

@@ -1,7 +1,6 @@
 // All that the checks ask of a device. gpu/device.cu and sim/device.c each provide it.
 // A call that cannot be carried out ends the program with CANNOT_RUN.
-#ifndef DEVICE_H
-#define DEVICE_H
+#pragma once
 
 #include "trial.h"
 
@@ -48,5 +47,3 @@ extern const char TOO_MUCH_WORK[];
 
 // Calls the step and waits for it. Returns NULL, or what went wrong.
 const char *device_run(const struct step *step, const struct job *job, struct conditions how);
-
-#endif

@@ -1,6 +1,5 @@
 // One run of a step's program: what it is about, and what it is compared with.
-#ifndef LESSON_H
-#define LESSON_H
+#pragma once
 
 #include "check.h"
 #include "status.h"
@@ -36,5 +35,3 @@ void show_bits(const struct lesson *lesson);
 // Times on a GPU (gpu/measure.c), counts in the simulator (sim/measure.c).
 // Returns whether the step was right in the measured runs too.
 bool measure(const struct lesson *lesson);
-
-#endif

@@ -1,6 +1,5 @@
 // Whole numbers as people type them and like to read them.
-#ifndef NUMBER_H
-#define NUMBER_H
+#pragma once
 
 #include <stdint.h>
 
@@ -17,5 +16,3 @@ __attribute__((format(printf, 1, 2))) struct text text_of(const char *format, ..
 
 // 1000000 as "1,000,000".
 struct text grouped(uint64_t value);
-
-#endif

@@ -1,6 +1,5 @@
 // Loops over large arrays on the host, shared among its cores.
-#ifndef PARALLEL_H
-#define PARALLEL_H
+#pragma once
 
 #include "problem.h"
 
@@ -22,5 +21,3 @@ struct sample_work {
 void for_each_row(size_t rows, size_t cols, struct sample_work work);
 
 void copy_in_parallel(void *to, const void *from, size_t bytes);
-
-#endif

@@ -1,7 +1,6 @@
 // The trials that a step must pass (plan.c), and the calls that test code which we did not write
 // (calls.c).
-#ifndef PLAN_H
-#define PLAN_H
+#pragma once
 
 #include "trial.h"
 
@@ -50,5 +49,3 @@ void make_small_calls(const struct step *step, const struct options *options, ca
 // left out if they would take more work than `allowance`. A call that is stopped may leave its
 // kernel's counters in any state, so it is the last.
 void make_large_calls(const struct step *step, call_maker *call, uint64_t allowance);
-
-#endif

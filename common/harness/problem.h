@@ -1,6 +1,5 @@
 // What the harness needs to know of a problem: its inputs, its right answer, its shapes.
-#ifndef PROBLEM_H
-#define PROBLEM_H
+#pragma once
 
 #include "random.h"
 #include "step.h"
@@ -91,5 +90,3 @@ struct problem {
     size_t element_b;          // bytes in an element of b, if that is not `element`
     size_t max_simulated_rows; // in its usual checks, if even a short row is slow there; or 0
 };
-
-#endif

@@ -1,6 +1,5 @@
 // Seeded random numbers that are the same on every machine (Steele, Lea and Flood's SplitMix64).
-#ifndef RANDOM_H
-#define RANDOM_H
+#pragma once
 
 #include <stdint.h>
 
@@ -49,5 +48,3 @@ static inline float random_signed(struct random *random)
 {
     return 2.0f * random_positive(random) - 1.0f;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // From a trial to the job that a step gets: its launch, its memory, and how to name it.
-#ifndef TRIAL_H
-#define TRIAL_H
+#pragma once
 
 #include "number.h"
 #include "problem.h"
@@ -66,5 +65,3 @@ struct trial launched_as(struct trial trial, const struct trial *launch);
 struct text settings_text(const struct trial *trial);
 struct text trial_arguments(const struct step *step, const struct trial *trial,
                             const struct options *options);
-
-#endif

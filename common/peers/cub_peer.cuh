@@ -1,7 +1,6 @@
 // What makes a call of CUB into a contender. Only `make bench` compiles the files that include
 // this.
-#ifndef CUB_PEER_CUH
-#define CUB_PEER_CUH
+#pragma once
 
 #include "harness/gpu/must.cuh"
 #include "peer.h"
@@ -62,5 +61,3 @@ template <stage prepare, stage call, stage unpack> static struct peer in_stages(
     peer.unpack = unpack;
     return peer;
 }
-
-#endif

@@ -1,7 +1,6 @@
 // A library's call, as a contender. Each file NAME.cu exports a list of these, NAME_peers, that
 // ends in an empty one.
-#ifndef PEER_H
-#define PEER_H
+#pragma once
 
 #include "step.h"
 
@@ -16,5 +15,3 @@ struct peer {
     void (*prepare)(const struct job *job), (*call)(const struct job *job),
         (*unpack)(const struct job *job);
 };
-
-#endif

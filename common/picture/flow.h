@@ -1,7 +1,6 @@
 // How values move through shared memory and shuffles, as a graph with a row for each level.
 // A trace has no arithmetic, so a value is taken to come from what its thread has just read.
-#ifndef PICTURE_FLOW_H
-#define PICTURE_FLOW_H
+#pragma once
 
 #include "picture.h"
 
@@ -54,5 +53,3 @@ extern struct flow {
 } flow;
 
 void follow_trace(void);
-
-#endif

@@ -1,6 +1,5 @@
 // What the views work with. docs/writing.md describes them.
-#ifndef PICTURE_H
-#define PICTURE_H
+#pragma once
 
 #include "words/words.h"
 
@@ -117,5 +116,3 @@ const char *draw_matrix(void);
 // These two draw a file that an author writes, and not a trace.
 const char *draw_timeline(void);
 const char *draw_cells(void);
-
-#endif

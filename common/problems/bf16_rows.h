@@ -1,6 +1,5 @@
 // What the problems that turn rows of bf16 into rows of bf16 share: data, tolerance and shapes.
-#ifndef BF16_ROWS_H
-#define BF16_ROWS_H
+#pragma once
 
 #include "halves.h"
 #include "harness/problem.h"
@@ -20,5 +19,3 @@ struct tolerance one_bf16_rounding(const struct job *job, unsigned data);
 // The short shapes, and then the long ones.
 enum { SHORT_SHAPES = 5, LONG_SHAPES = 5 };
 extern const struct trial row_shapes[SHORT_SHAPES + LONG_SHAPES];
-
-#endif

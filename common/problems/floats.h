@@ -1,6 +1,5 @@
 // What the problems that add up floats share: their data, their tolerance, their shapes.
-#ifndef FLOATS_H
-#define FLOATS_H
+#pragma once
 
 #include "harness/problem.h"
 
@@ -56,5 +55,3 @@ extern const struct trial vector_shown[3], vector_benched[10], matrix_benched[11
 
 // Shorter than vector_shown, for a problem whose data or answers are slow to make on the host.
 extern const struct trial moderate_shown[3];
-
-#endif

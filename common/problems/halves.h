@@ -2,8 +2,7 @@
 //
 // From a float, both round to the nearest value, and a tie goes to the even one, as on the GPU.
 // What is too large becomes infinity, and NaN stays NaN. To a float, both are exact.
-#ifndef HALVES_H
-#define HALVES_H
+#pragma once
 
 #include <stdint.h>
 #include <string.h>
@@ -42,5 +41,3 @@ static inline float bf16_to_float(uint16_t bits)
 // fp16 has a sign, 5 bits of exponent and 10 of fraction.
 uint16_t fp16_from_float(float value);
 float fp16_to_float(uint16_t bits);
-
-#endif

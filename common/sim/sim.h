@@ -1,6 +1,5 @@
 // What a C program can ask of the simulator, beside the CUDA API that its .cu files call.
-#ifndef SIM_H
-#define SIM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -103,6 +102,4 @@ void sim_write(void *device, const void *host, size_t bytes);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 // The parts of the one reader of recorded timings. docs/writing.md describes what it can be asked.
-#ifndef TIMINGS_H
-#define TIMINGS_H
+#pragma once
 
 #include "words/words.h"
 
@@ -79,5 +78,3 @@ const char *grouped(const char *text);
 void print_figure(void);
 void print_table(void);
 void print_pivot(void);
-
-#endif

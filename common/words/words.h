@@ -1,7 +1,6 @@
 // Text and lists of text, for programs that run for a moment, so nothing is ever freed. A function
 // that cannot do its work calls `die`.
-#ifndef WORDS_H
-#define WORDS_H
+#pragma once
 
 #include <err.h>
 #include <stdbool.h>
@@ -54,5 +53,3 @@ size_t position(struct list list, const char *text);
 
 // The parts between the separators, without the spaces around them. Empty parts count too.
 struct list split(const char *text, const char *separators);
-
-#endif

@@ -1,6 +1,5 @@
 // What the rows and columns of a platform's gradebook mean.
-#ifndef BOOK_H
-#define BOOK_H
+#pragma once
 
 #include "csv/csv.h"
 
@@ -40,5 +39,3 @@ void report(const struct student *student, const char *what);
 
 // Sets each student's claims and total from the TOTALS of gradebook.sh, and reports the rest.
 void match_work(struct csv totals);
-
-#endif

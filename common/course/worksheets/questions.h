@@ -1,6 +1,5 @@
 // The questions of a worksheet. Their sizes are random, and the simulator works out the answers.
-#ifndef QUESTIONS_H
-#define QUESTIONS_H
+#pragma once
 
 #include "harness/random.h"
 #include "words/words.h"
@@ -16,5 +15,3 @@ struct question {
 };
 
 void ask(struct random random, struct question questions[QUESTIONS]);
-
-#endif

@@ -1,6 +1,5 @@
 // The check on every CUDA call that the harness makes for itself.
-#ifndef MUST_CUH
-#define MUST_CUH
+#pragma once
 
 #include "harness/status.h"
 
@@ -17,5 +16,3 @@ static inline void must(cudaError_t status, const char *call)
     if (status != cudaSuccess)
         errx(CANNOT_RUN, "%s failed: %s", call, cudaGetErrorString(status));
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Several contenders, checked and then timed in turns on the same input.
-#ifndef TIMING_H
-#define TIMING_H
+#pragma once
 
 #include "harness/lesson.h"
 
@@ -51,5 +50,3 @@ void move_bytes(const void *a, size_t a_bytes, const void *b, size_t b_bytes, vo
 void print_csv_header(FILE *to);
 void print_csv_row(FILE *to, const struct entry *entry, const struct problem *problem,
                    const struct trial *trial, const char *commit, int cccl);
-
-#endif

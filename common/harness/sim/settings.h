@@ -1,6 +1,5 @@
 // What only the simulator, among devices, can be told and asked.
-#ifndef SETTINGS_H
-#define SETTINGS_H
+#pragma once
 
 #include "harness/number.h"
 #include "sim/sim.h"
@@ -16,5 +15,3 @@ struct column {
 // A table, and the change from the rival to `self`. `in_detail` tells global from shared memory.
 void print_counts(FILE *to, struct text size, struct column rival, struct column self,
                   bool in_detail);
-
-#endif

@@ -1,6 +1,5 @@
 // CUDA C++ for the simulator. Like nvcc, common/sim/compile includes this ahead of every file.
-#ifndef SIM_CUDA_RUNTIME_H
-#define SIM_CUDA_RUNTIME_H
+#pragma once
 
 #ifndef __cplusplus
 #include "sim/abi.h" // a C file gets only the runtime API
@@ -60,5 +59,4 @@ extern "C" __attribute__((weak)) const char sim_sm_90 = 1;
 #include "sim/clusters.h"
 #endif
 
-#endif
 #endif

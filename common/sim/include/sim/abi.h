@@ -1,6 +1,5 @@
 // What the C++ header and the rewritten source call in the C runtime.
-#ifndef SIM_ABI_H
-#define SIM_ABI_H
+#pragma once
 
 #include "../cuda_runtime_api.h"
 
@@ -132,6 +131,4 @@ uint16_t sim_half_sum(int fraction_bits, double x, double y, const void *address
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif
