@@ -1,8 +1,6 @@
 // The error of each way to add up a dot product, against n.
 #include "bench.h"
 
-#include <err.h>
-
 // The loop that everyone writes first, on the host.
 static double serial_dot(const struct sample *sample)
 {

@@ -1,10 +1,7 @@
 // bench FOLDER COMMIT [--seed=N] [PROBLEM...]: what `make bench` runs.
 #include "bench.h"
 
-#include <err.h>
 #include <malloc.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static const char *folder;

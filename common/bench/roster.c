@@ -3,7 +3,6 @@
 #include "peers/peer.h"
 
 #include <assert.h>
-#include <string.h>
 
 #define X(record, ...) extern const struct step record;
 STEPS

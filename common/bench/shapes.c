@@ -1,9 +1,6 @@
 // Random shapes, so that no step can have been tuned for them.
 #include "bench.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 static const double LEAST_POWER = 14, GREATEST_POWER = 27;
 
 static int by_size(const void *x, const void *y)

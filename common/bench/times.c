@@ -1,9 +1,6 @@
 // The measurements that time several contenders side by side.
 #include "bench.h"
 
-#include <err.h>
-#include <string.h>
-
 static const struct options options = {.seed = DEFAULT_SEED};
 
 // The contenders that can run the trial on this machine. The first is the main one.

@@ -6,11 +6,7 @@
 #include "task.h"
 #include "words/words.h"
 
-#include <err.h>
 #include <float.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 // main.c. One of make's variables, or NULL if it is empty.
 const char *setting(const char *name);

@@ -7,16 +7,7 @@
 // loaded machine stops the same programs as an idle one.
 #include "confine.h"
 
-#include <err.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/prctl.h>
 #include <sys/select.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { TICK_US = 10000, MAX_OUTPUT_MB = 1, FAILED = 2, NOT_FOUND = 127 };
 

@@ -1,8 +1,16 @@
 // The parts of `confine`, which runs a student's code.
 #pragma once
 
+#include <err.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { MAX_PROCESSES = 64 };
 

@@ -2,12 +2,6 @@
 #include "confine.h"
 
 #include <glob.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 // Calls `visit` on each child of each thread of `parent`.
 static void for_children(pid_t parent, void (*visit)(pid_t, struct usage *), struct usage *usage)

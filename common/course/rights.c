@@ -1,16 +1,12 @@
 // Gives up root, and the right to change anything outside the current folder.
 #include "confine.h"
 
-#include <err.h>
-#include <fcntl.h>
 #include <grp.h>
 #include <linux/capability.h>
 #include <pwd.h>
 #include <stdint.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 enum { FAILED = 126, FIRST_SPARE_ID = 60000, SPARE_IDS = 5000, MAX_FILE_BYTES = 64 << 20 };
 

@@ -1,7 +1,5 @@
 #include "csv.h"
 
-#include <string.h>
-
 #define BOM "\xef\xbb\xbf"
 
 static void add_cell(struct row *row, const char *raw, size_t length)

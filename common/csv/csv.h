@@ -3,8 +3,6 @@
 
 #include "words/words.h"
 
-#include <stdio.h>
-
 struct cell {
     const char *raw;  // as in the file
     const char *text; // without its quotes, and without the spaces around it

@@ -4,10 +4,6 @@
 #include "exercise.h"
 #include "harness/lesson.h"
 
-#include <err.h>
-#include <stdlib.h>
-#include <string.h>
-
 // stage.c. How far an answer got.
 enum stage {
     VOID,   // the GPU's threads did not share the work

@@ -1,9 +1,6 @@
 // What several exercises share: problems, and parts of problems.
 #include "problems.h"
 
-#include <float.h>
-#include <math.h>
-
 const struct trial matrix_shown[] = {
     {.rows = 65536, .cols = 64}, {.rows = 64, .cols = 65536}, {.rows = 4096, .cols = 4096}};
 

@@ -1,13 +1,7 @@
 // Device memory between two guard zones, which show a write past either end.
-#include "buffer.h"
-
 #include "device.h"
 #include "parallel.h"
-#include "status.h"
 
-#include <err.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

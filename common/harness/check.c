@@ -4,10 +4,7 @@
 #include "parallel.h"
 
 #include <float.h>
-#include <math.h>
 #include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
 
 // As floats these bytes are NaN, 3e38 and -2e38. NaN is not enough: a maximum ignores it.
 static const int poisons[] = {NAN_POISON, 0x7F, 0xFE};

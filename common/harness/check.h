@@ -1,10 +1,7 @@
 // Inputs with their right answers, and whether a step keeps the contract and gets those.
 #pragma once
 
-#include "buffer.h"
 #include "device.h"
-
-#include <stdio.h>
 
 // One set of inputs, on the host and on the device.
 struct input {

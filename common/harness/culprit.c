@@ -4,10 +4,6 @@
 // the two finds an element that makes the answer wrong. More calls show what happens to it.
 #include "check.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum { MOST_ELEMENTS = 1 << 17 };
 
 // An element that is filled with one of these bytes is 0, or about 10^7 or -10^7 as a float. They

@@ -2,8 +2,6 @@
 #include "lesson.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
 
 // Two sizes that fill their blocks, one with a tail, and a block size that is not a power of two.
 static const struct trial cases[] = {

@@ -1,9 +1,6 @@
 // One set of inputs, on the host and on the device, with its right answer.
 #include "check.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static void fill(const struct input *input, uint64_t seed)
 {
     struct random random = random_for_shape(seed, input->trial.rows, input->trial.cols);

@@ -3,8 +3,6 @@
 
 #include "plan.h"
 
-#include <err.h>
-
 static bool is_known_wrong(const struct step *step, const struct trial *trial)
 {
     const struct job job = job_for(step, trial);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "check.h"
-#include "status.h"
 
 // A step, a baseline or a library call, under the name by which it is compared with others.
 struct contender {

@@ -1,7 +1,5 @@
 // Whole numbers as people type them and like to read them.
-#include "number.h"
-
-#include "status.h"
+#include "trial.h"
 
 #include <err.h>
 #include <errno.h>

@@ -1,13 +1,8 @@
 // The command line of a step: how it is read, and how a trial is written back as one.
 #include "trial.h"
 
-#include "status.h"
-
-#include <err.h>
 #include <getopt.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 enum scope { ALL, VECTORS, MATRICES, TOP_K, ATTENTION };
 

@@ -2,7 +2,6 @@
 #include "parallel.h"
 
 #include <pthread.h>
-#include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
 

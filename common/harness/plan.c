@@ -2,10 +2,8 @@
 #include "plan.h"
 
 #include "device.h"
-#include "status.h"
 
 #include <assert.h>
-#include <err.h>
 
 // A device that watches every access is slow, so it leaves larger trials to an explicit size.
 static const size_t MAX_SIMULATED = 1 << 16, MAX_SANITIZED = 1 << 20;

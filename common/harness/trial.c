@@ -1,9 +1,6 @@
 // From a trial to the job that a step gets: its launch, its memory, and how to name it.
 #include "device.h"
-#include "status.h"
 
-#include <err.h>
-#include <string.h>
 #include <unistd.h>
 
 // Far more than fits any GPU, and small enough that no count of bytes overflows.

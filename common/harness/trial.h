@@ -1,13 +1,34 @@
 // From a trial to the job that a step gets: its launch, its memory, and how to name it.
 #pragma once
 
-#include "number.h"
 #include "problem.h"
+#include "status.h"
+
+#include <err.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 enum { WARP = 32, MAX_BLOCK = 1024 };
 
+// number.c. Reads 2500, 1e6, 2.5e3, 2^20, 1,000,000 or 1_000_000, or ends the program. The message
+// puts `lead` before the text, as in "--n " or "MAX_N=".
+uint64_t read_number(const char *lead, const char *text, uint64_t least, uint64_t most);
+
+// A string that can be returned by value. It lasts to the end of the expression that made it.
+struct text {
+    char s[160];
+};
+
+__attribute__((format(printf, 1, 2))) struct text text_of(const char *format, ...);
+
+// 1000000 as "1,000,000".
+struct text grouped(uint64_t value);
+
+// trial.c. The block sizes that a step takes.
 bool accepts_block(const struct step *step, unsigned block);
 struct text block_rule_text(const struct step *step);
 

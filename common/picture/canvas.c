@@ -1,9 +1,5 @@
 #include "picture.h"
 
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
-
 enum { COLOURS = 4 };
 
 // A picture has its own background, so it is legible on a page of any colour. Blue, orange, green

@@ -1,7 +1,5 @@
 #include "flow.h"
 
-#include <string.h>
-
 struct flow flow;
 
 // What each thread has in hand.

@@ -2,9 +2,6 @@
 // the stages from `first` to `last`, which do the same with the same threads.
 #include "picture.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static int alphabetically(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);

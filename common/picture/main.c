@@ -5,8 +5,6 @@
 // not apply to the kernel is left out. Otherwise it is an error.
 #include "picture.h"
 
-#include <stdio.h>
-
 static const char *draw(const char *view)
 {
     static const struct {

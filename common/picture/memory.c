@@ -4,7 +4,6 @@
 #include "picture.h"
 
 #include <ctype.h>
-#include <string.h>
 
 enum { SECTOR_BYTES = 32, CHANNEL_COLUMNS = 24, LONGEST_GAP = 3, MAX_CELLS_PER_LANE = 64 };
 static const double LEFT = 72;

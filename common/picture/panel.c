@@ -1,8 +1,5 @@
 #include "picture.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 struct panel panel;
 
 void read_recipe(const char *source, const char *recipe)

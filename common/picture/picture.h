@@ -3,6 +3,8 @@
 
 #include "words/words.h"
 
+#include <math.h>
+
 // canvas.c draws a stack of panels. Each is 480 units wide, and is drawn from the top down.
 
 static const double MARGIN = 12, RIGHT = 468, LINE = 18;

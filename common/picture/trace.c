@@ -1,9 +1,5 @@
 #include "picture.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum { MAX_TRIPS = 64 }; // of one instruction between two barriers; later ones are not kept
 static const long FAR = 1L << 40; // a stray index may be anything, and must not overflow later
 

@@ -1,9 +1,6 @@
 // The view `tree`: draws the graph of flow.h, one row under another.
 #include "flow.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 static const double ROOMY = 17; // the width of a slot that has room for a label of full size
 
 static struct tree {

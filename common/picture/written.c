@@ -2,10 +2,6 @@
 // a | between the fields of a line. docs/writing.md gives the formats.
 #include "picture.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 static const double LEFT = 34, SMALL_LINE = 14, SMALL_LETTER = 6.1; // of a timeline
 static const double CELL_HEIGHT = 24;
 

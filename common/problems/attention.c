@@ -4,7 +4,6 @@
 // queries.
 #include "bf16_rows.h"
 #include "floats.h"
-#include "harness/parallel.h"
 
 enum { WIDTH = 8, MAX_DIMENSION = 128 };
 enum { CLOSE, HUGE_SCORES, ANY_LENGTHS, UNEQUAL, FULL };

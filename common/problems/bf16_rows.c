@@ -1,10 +1,6 @@
 // What the problems that turn rows of bf16 into rows of bf16 share: data, tolerance and shapes.
 #include "bf16_rows.h"
 
-#include "harness/parallel.h"
-
-#include <float.h>
-
 struct around {
     uint16_t *x;
     float middle, spread;

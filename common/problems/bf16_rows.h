@@ -2,7 +2,10 @@
 #pragma once
 
 #include "halves.h"
-#include "harness/problem.h"
+#include "harness/parallel.h"
+
+#include <float.h>
+#include <math.h>
 
 // Random values within `spread` of `middle`.
 void fill_around(uint16_t *x, size_t count, float middle, float spread, struct random *random);

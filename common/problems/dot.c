@@ -2,7 +2,6 @@
 // The dot product of two vectors is the case of one row.
 #include "floats.h"
 
-#include <float.h>
 #include <string.h>
 
 enum { ZEROS = 2 }; // takes SIGNED's place, which moves to the end

@@ -3,8 +3,6 @@
 
 #include "harness/parallel.h"
 
-#include <float.h>
-
 // Every integer up to this one is a float.
 static const size_t EXACT_LIMIT = 1 << 24;
 

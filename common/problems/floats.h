@@ -3,6 +3,7 @@
 
 #include "harness/problem.h"
 
+#include <float.h>
 #include <math.h>
 
 enum float_data { EXACT, POSITIVE, SIGNED };

@@ -1,8 +1,7 @@
 // The dot product in half precision. a, b: n values each, all bf16 or all fp16. out: one float.
 #include "bf16_rows.h"
 #include "floats.h"
-#include "harness/buffer.h"
-#include "harness/parallel.h"
+#include "harness/device.h"
 
 #include <stdlib.h>
 

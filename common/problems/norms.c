@@ -4,9 +4,6 @@
 //   RMSNorm    out[r][c] = a[r][c] / sqrt(the row's mean square + 1e-6) * weight[c]
 //   LayerNorm  out[r][c] = (a[r][c] - mean) / sqrt(variance + 1e-6) * weight[c] + bias[c]
 #include "bf16_rows.h"
-#include "harness/parallel.h"
-
-#include <math.h>
 
 static const double EPS = 1e-6;
 

@@ -2,9 +2,6 @@
 // such terms. As in PyTorch, -inf gives 0, and a row is all NaN if it holds NaN or +inf, or only
 // -inf.
 #include "bf16_rows.h"
-#include "harness/parallel.h"
-
-#include <math.h>
 
 enum { CLOSE, HUGE_LOGITS, MASKED, NOT_FINITE, LOGITS };
 

@@ -4,8 +4,6 @@
 #include "floats.h"
 #include "harness/parallel.h"
 
-#include <float.h>
-
 enum { MAX_K = 64, TILE = 128 };
 enum { TIES, ZEROS, SPECIAL, ALL_NAN, CROWDED, DESCENDING, ASCENDING, UNIFORM };
 

@@ -4,9 +4,6 @@
 // plots/draw: `gpu` prints the name of the GPU, and `plot` prints a table for gnuplot.
 #include "timings.h"
 
-#include <stdio.h>
-#include <string.h>
-
 // A plot's "shape" is for people to read, and its "sides" are for gnuplot to take apart.
 static const char *columns_for(const char *axis)
 {

@@ -1,7 +1,5 @@
 #include "timings.h"
 
-#include <stdio.h>
-
 static const char *measure_unit(struct measure measure)
 {
     return measure.kind == RATE ? "GB/s" : unit_of(measure.column);

@@ -1,9 +1,6 @@
 #include "harness/change.h"
 #include "timings.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 struct value {
     const char *text; // as the guide shows it, or NULL if it was not timed
     double number;

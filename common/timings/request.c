@@ -1,8 +1,6 @@
 #include "timings.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 struct request request = {.summary = ""};
 

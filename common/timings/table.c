@@ -1,9 +1,6 @@
 #include "csv/csv.h"
 #include "timings.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 struct table table;
 
 // Each of these two rewrites a number plainly. It returns NULL, or why the text cannot be trusted.

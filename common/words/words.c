@@ -3,9 +3,6 @@
 
 #include <regex.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MOST_FILE_BYTES = 16 << 20 };
 

@@ -4,7 +4,9 @@
 
 #include <err.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 // Prints the message and exits with status 2.
 #define die(...) errx(2, __VA_ARGS__)

@@ -1,9 +1,5 @@
 #include "book.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
-
 struct book book;
 static const struct row *points_possible; // a row of Canvas's, which is no student
 

@@ -5,8 +5,6 @@
 // arguments it only checks FILE. Messages call it NAME.
 #include "book.h"
 
-#include <stdlib.h>
-
 // Returns whether it wrote them. Where semicolons separate the cells, a comma is the decimal point.
 static bool set_marks(const struct student *student, size_t column, bool replace)
 {

@@ -4,7 +4,6 @@
 #include "book.h"
 
 #include <ctype.h>
-#include <string.h>
 
 enum { TOTAL, WHO, FIRST_KEY }; // the columns of the totals
 

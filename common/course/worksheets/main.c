@@ -5,8 +5,6 @@
 #include "course/gradebook/book.h"
 #include "questions.h"
 
-#include <stdlib.h>
-
 enum { MOST_STUDENTS = 5000 };
 
 static const char PAGE[] =

@@ -4,7 +4,6 @@
 #include "harness/sim/settings.h"
 
 #include <fcntl.h>
-#include <math.h>
 #include <unistd.h>
 
 // Finding the element behind a wrong answer takes many calls, so it is left out past this size.

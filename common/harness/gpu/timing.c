@@ -3,9 +3,6 @@
 
 #include "peers/peer.h"
 
-#include <err.h>
-#include <stdlib.h>
-
 // Rounds continue until the average contender has run for long enough, within these limits.
 enum { WARM_UPS = 2, MIN_ROUNDS = 11, MAX_ROUNDS = 201 };
 static const double TIME_EACH_US = 40000;

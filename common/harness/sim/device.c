@@ -1,13 +1,7 @@
 // The simulator as a device.
 #include "harness/device.h"
 
-#include "harness/buffer.h"
-#include "harness/status.h"
 #include "settings.h"
-
-#include <err.h>
-#include <stdlib.h>
-#include <string.h>
 
 struct device device = {
     .name = "the CPU simulator",

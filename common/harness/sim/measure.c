@@ -2,9 +2,6 @@
 #include "harness/lesson.h"
 #include "settings.h"
 
-#include <err.h>
-#include <math.h>
-
 enum { METRICS = 16 };
 
 struct metrics {

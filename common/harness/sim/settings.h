@@ -1,7 +1,7 @@
 // What only the simulator, among devices, can be told and asked.
 #pragma once
 
-#include "harness/number.h"
+#include "harness/trial.h"
 #include "sim/sim.h"
 
 // The settings of later calls. device_run fills in those that a job and its conditions give.

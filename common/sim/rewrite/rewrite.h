@@ -3,10 +3,6 @@
 #include "../../words/words.h"
 
 #include <ctype.h>
-#include <err.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 // Where a token is: in a function that runs only on the device, on both sides, or in neither.
 enum side { OUTSIDE, DEVICE, BOTH };
