@@ -2,9 +2,9 @@
 //
 // Linked without a user's function, it answers common/check/run's questions:
 //   check                       lists the problems
-//   check ours|library          prints the programs or the peers that the problem is measured
-//   beside check open|typed            prints the head of the function that holds CALL check
-//   kernel|function NAME  prints how to write a CALL of that
+//   check ours|library          prints the programs or the peers that it is measured beside
+//   check open|typed            prints the head of the function that holds CALL
+//   check kernel|function NAME  prints how to write a CALL of that
 #include "checker.h"
 
 enum { DOES_NOT_FIT = 3 }; // an exit status, for common/check/run

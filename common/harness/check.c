@@ -34,7 +34,7 @@ static struct verdict mismatch(const struct input *input, size_t i, double got, 
 {
     const int digits = bound > FLT_EPSILON * fabs(got) ? 9 : 17;
     struct verdict verdict = {.mismatch = true, .data = input->host.data};
-    snprintf(verdict.why, sizeof verdict.why, "%sgot %.*g, want %.*g%s, on %s",
+    snprintf(verdict.why, sizeof verdict.why, "%.32sgot %.*g, want %.*g%.24s, on %s",
              input->layout.answers > 1 ? text_of("answer %zu: ", i).s : "", digits,
              isnan(got) ? NAN : got, digits, input->want[i].value,
              bound > 0 ? text_of(" within %.2g", bound).s : "",

@@ -1,16 +1,10 @@
 // Whole numbers as people type them and like to read them.
 #include "trial.h"
 
-#include <err.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <regex.h>
 #include <stdarg.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define DIGITS "^[[:space:]]*\\+?[0-9]+([,_][0-9]{3})*"
 #define END "[[:space:]]*$"

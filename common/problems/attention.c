@@ -5,7 +5,7 @@
 #include "bf16_rows.h"
 #include "floats.h"
 
-enum { WIDTH = 8, MAX_DIMENSION = 128 };
+enum { WIDTH = 8 };
 enum { CLOSE, HUGE_SCORES, ANY_LENGTHS, UNEQUAL, FULL };
 
 static size_t query_numbers(const struct sample *s)

@@ -3,8 +3,6 @@
 #include "floats.h"
 #include "harness/device.h"
 
-#include <stdlib.h>
-
 // LARGE is positive data whose products go up to 2^20, which is too much for an fp16.
 enum { LARGE = POSITIVE, ZEROS };
 

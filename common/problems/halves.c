@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { FP16_SIGN = 0x8000, FP16_INFINITY = 0x7c00, FP16_NAN = 0x7fff, FP16_LEAST_NORMAL = 0x400 };
+enum { FP16_SIGN = 0x8000, FP16_INFINITY = 0x7c00, FP16_NAN = 0x7fff };
 enum { LOST_BITS = 23 - 10 }; // of a float's fraction
 
 // A float's exponent is stored plus 127, and an fp16's plus 15.
@@ -25,17 +25,11 @@ uint16_t fp16_from_float(float value)
     return isnan(value) ? FP16_NAN : (uint16_t)(sign | fp16_of_size(fabsf(value)));
 }
 
-static float size_of_fp16(uint32_t bits)
-{
-    if (bits >= FP16_INFINITY)
-        return bits == FP16_INFINITY ? INFINITY : NAN;
-    if (bits >= FP16_LEAST_NORMAL)
-        return float_of_bits((bits << LOST_BITS) + BIAS_DIFFERENCE);
-    return (float)bits * 0x1p-24f;
-}
-
+// In a float's places, the bits give a value that is 2^(127 - 15) times too small.
 float fp16_to_float(uint16_t bits)
 {
-    const uint32_t sign = bits & FP16_SIGN;
-    return float_of_bits(sign << 16 | bits_of_float(size_of_fp16(bits - sign)));
+    const uint32_t sign = bits & FP16_SIGN, size = bits - sign;
+    if (size >= FP16_INFINITY)
+        return copysignf(size == FP16_INFINITY ? INFINITY : NAN, sign ? -1 : 1);
+    return float_of_bits(sign << 16 | size << LOST_BITS) * 0x1p112f;
 }

@@ -3,6 +3,8 @@
 // is 0 if the segment is empty.
 #include "floats.h"
 
+#include <sys/param.h> // for howmany, which divides and rounds up
+
 // The first two kinds have mixed lengths. The others have signed floats, but for TENTHS, whose
 // roundings all go one way.
 enum kind {
@@ -28,11 +30,6 @@ static const struct {
               [TO_100000] = {0, 100000}, [EQUAL_512] = {512, 512}, [EQUAL_4096] = {4096, 4096},
               [SIMILAR] = {3000, 5000},  [GIANT] = {0, 200}};
 
-static size_t divide_up(size_t x, size_t y)
-{
-    return (x + y - 1) / y;
-}
-
 // The c for which c / 1 + c / 2 + ... + c / c, each rounded down, is about n (Dirichlet's formula).
 static size_t power_law_count(size_t n)
 {
@@ -56,7 +53,7 @@ static size_t segment_count(size_t n, unsigned data)
     case POWER_LAW:
         return power_law_count(n);
     default:
-        return divide_up(n, (ranges[data].least + ranges[data].most) / 2);
+        return howmany(n, (ranges[data].least + ranges[data].most) / 2);
     }
 }
 
@@ -71,7 +68,7 @@ static size_t mixed_length(size_t s, size_t count, struct random *random)
 {
     static const size_t limits[] = {1, 4, 1, 256, 40, 1, 2, 1};
     const size_t eighth = s * 8 / count;
-    if (eighth == 5 && s % divide_up(count, 20) == 0)
+    if (eighth == 5 && s % howmany(count, 20) == 0)
         return 4 * count;
     return random_below(random, limits[eighth]);
 }
@@ -168,7 +165,7 @@ static struct tolerance tolerance(const struct job *job, unsigned data)
 {
     const size_t threads = (size_t)job->sms * job->blocks_per_sm * job->block;
     const size_t long_loops = data == TENTHS ? job->n / threads / LONG_LOOP : 0;
-    return rounding(divide_up(32, job->block) + long_loops, data);
+    return rounding(howmany(32, job->block) + long_loops, data);
 }
 
 // One block that goes through many tiles, and offsets that are not on a 16-byte boundary.

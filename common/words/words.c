@@ -96,13 +96,8 @@ char *replaced(const char *text, const char *pattern, const char *with)
 // XML has no way to write most control characters, so they become spaces.
 char *escaped(const char *text)
 {
-    char *const result = zeroed(strlen(text), sizeof "&quot;"), *end = result;
-    for (; *text != '\0'; text++)
-        if (strchr("&<\"", *text) != NULL)
-            end = stpcpy(end, *text == '&' ? "&amp;" : *text == '<' ? "&lt;" : "&quot;");
-        else
-            *end++ = (unsigned char)*text < ' ' && *text != '\n' ? ' ' : *text;
-    return result;
+    text = replaced(replaced(replaced(text, "&", "&amp;"), "<", "&lt;"), "\"", "&quot;");
+    return replaced(text, "[\x01-\t\v-\x1f]", " ");
 }
 
 bool same(const char *a, const char *b)

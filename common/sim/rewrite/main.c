@@ -3,7 +3,7 @@
 //   rewrite [--fast] [--relaxed] [LINE...]       writes C++ to standard output
 //   rewrite [--relaxed] --inspect CHECKED.s [FAST.s]   checks and completes what that compiled to
 //
-// Each LINE of the main file has an #if that tests __CUDA_ARCH__.
+// Each LINE of the main file has an #if that tests __CUDA_ARCH__. LINE! is wrong in a kernel too.
 #include "rewrite.h"
 
 bool is_fast, is_relaxed;
@@ -46,7 +46,7 @@ int main(int argc, char **argv)
         return refused || fflush(NULL) != 0;
     }
     for (; *word; word++)
-        if (may_run_on_host(atol(*word)))
+        if (strchr(*word, '!') || may_run_on_host(atol(*word)))
             say(users_files.items[0], atol(*word), "warning",
                 "the simulator defines __CUDA_ARCH__ in host code too, so both take the same "
                 "branch");

@@ -86,28 +86,19 @@ static bool stands_for_infinity(double x)
            ((x < 0 || x >= 1e9) && (float)size == (float)pow(10, rint(log10(size))));
 }
 
-static uint16_t narrow(int fraction_bits, double x, site_t site)
+// Only the conversion of a double keeps the sign and the first bits of a NaN.
+uint16_t sim_half_narrow(int fraction_bits, double x, bool was_double)
 {
+    const int sign = signbit(x) ? SIGN : 0,
+              fraction = (int)(bits_of(x) << 12 >> (64 - fraction_bits));
+    if (isnan(x) && was_double)
+        return (uint16_t)(sign | infinity_of(fraction_bits - 1) | fraction);
     const uint16_t bits = sim_half_round(fraction_bits, x, SIM_TO_NEAREST);
     if (sim_thread && (bits & ~SIGN) == infinity_of(fraction_bits) && !stands_for_infinity(x) &&
-        sim_fault("half-sum", WARNING, site))
+        sim_fault("half-sum", WARNING, CALLER))
         sim_explain("Half precision ends at 65504: store the result as a float, or scale it first.",
                     "%s converts %g to half precision, and gets infinity", sim_me().text, x);
     return bits;
-}
-
-uint16_t sim_half_from_float(int fraction_bits, float x)
-{
-    return narrow(fraction_bits, x, CALLER);
-}
-
-// Only this conversion keeps the sign and the first bits of a NaN.
-uint16_t sim_half_from_double(int fraction_bits, double x)
-{
-    if (!isnan(x))
-        return narrow(fraction_bits, x, CALLER);
-    const uint64_t fraction = bits_of(x) << 12 >> (64 - fraction_bits);
-    return (uint16_t)((signbit(x) ? SIGN : 0) | infinity_of(fraction_bits - 1) | (int)fraction);
 }
 
 static uint64_t key_of(double total, const void *address)

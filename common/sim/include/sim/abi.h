@@ -125,8 +125,7 @@ uint16_t sim_half_subtract(int fraction_bits, double x, double y);
 
 // These round to nearest, and warn of a kernel's sum that overflows or stalls.
 // `address` is where an atomic keeps the sum, or else null.
-uint16_t sim_half_from_float(int fraction_bits, float x);
-uint16_t sim_half_from_double(int fraction_bits, double x);
+uint16_t sim_half_narrow(int fraction_bits, double x, bool was_double);
 uint16_t sim_half_sum(int fraction_bits, double x, double y, const void *address);
 
 #ifdef __cplusplus

@@ -38,10 +38,10 @@ struct SIM_SCALAR {
     SIM_INLINE constexpr SIM_SCALAR(const sim_raw &raw) : __x(raw.x)
     {
     }
-    SIM_INLINE SIM_SCALAR(float x) : __x(sim_half_from_float(SIM_FRACTION_BITS, x))
+    SIM_INLINE SIM_SCALAR(float x) : __x(sim_half_narrow(SIM_FRACTION_BITS, x, false))
     {
     }
-    SIM_INLINE SIM_SCALAR(double x) : __x(sim_half_from_double(SIM_FRACTION_BITS, x))
+    SIM_INLINE SIM_SCALAR(double x) : __x(sim_half_narrow(SIM_FRACTION_BITS, x, true))
     {
     }
     template <class Other, class = std::enable_if_t<Other::sim_fraction_bits != SIM_FRACTION_BITS>>

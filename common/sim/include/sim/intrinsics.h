@@ -5,7 +5,6 @@ namespace sim
 {
 template <class To, class From> SIM_INLINE To bits(From from)
 {
-    static_assert(sizeof(To) == sizeof(From));
     return __builtin_bit_cast(To, from);
 }
 
