@@ -1,6 +1,5 @@
 // What PROBLEM= can name.
-#include "task.h"
-
+#include "checker.h"
 #include "exercise/problems.h"
 #include "problems/halves.h"
 #include "problems/sampling.h"
@@ -116,7 +115,7 @@ static const struct kind bins[] = { // as a share of the number of bins
     {"a few values", "positive floats", .scale = 0.02},
     {"one value", "positive floats", .scale = 0, .shift = 1},
     {"uniform values", "positive floats", .scale = 1}, {0}};
-static const struct kind matches[] = {
+static const struct kind threes[] = {
     {"nothing but 3", "small integers", .scale = 0, .shift = 3},
     {"small integers", "small integers", .scale = 1}, {0}};
 static const struct kind keeps[] = {
@@ -137,7 +136,7 @@ const struct task tasks[] = {
     {"argmax", "the index of the first largest element", "in out value? rows? n",
      &top_k_problem, NULL, ranks, ONE, SELECTS, .axis = ANY_AXIS, .ours = "step11", .library = "cub"},
     {"count", "how many integers equal k", "in out n k",
-     &sum_problem, count_equal, matches, ONE, COUNTS, .ks = {3, 3, 3, 7}, .ours = "step15", .library = "cub_one"},
+     &sum_problem, count_equal, threes, ONE, COUNTS, .ks = {3, 3, 3, 7}, .ours = "step15", .library = "cub_one"},
     {"row-sums", "the sum of each row", "in out rows cols",
      &sum_problem, NULL, terms, .axis = LAST_AXIS, .ours = "step12", .library = "cublas"},
     {"columns", "the sum of each column", "in out rows cols",

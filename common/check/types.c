@@ -1,9 +1,6 @@
 // Arrays whose element type is known only when the program runs.
-#include "task.h"
-
+#include "checker.h"
 #include "problems/halves.h"
-
-#include <float.h>
 
 // clang-format off
 const struct type types[CHECK_TYPES] = {

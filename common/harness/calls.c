@@ -112,12 +112,6 @@ static unsigned smallest_block(const struct step *step, unsigned least)
     return least;
 }
 
-static struct trial with_length(struct trial trial, size_t length)
-{
-    *(trial.rows == 0 ? &trial.rows : &trial.cols) = length;
-    return trial;
-}
-
 // When `threads` threads stride over a length of t + 1/2 times their number, half of them make t
 // trips and half make t + 1. So the odd t give every remainder of an unrolled loop. The length goes
 // to the side of `trial` that is 0.
@@ -125,8 +119,9 @@ static void try_remainders(struct planner *p, struct trial trial, size_t threads
 {
     for (size_t t = 1; t < MOST_TRIPS && threads > 0; t += threads == 1 ? 1 : 2) {
         const size_t length = t * threads + threads / 2;
-        struct planned call = {with_length(trial, length),
+        struct planned call = {trial,
                                .note = "This size tests what is left after an unrolled loop."};
+        *(trial.rows == 0 ? &call.trial.rows : &call.trial.cols) = length;
         call.most_work = elements(call.trial) > MOST_CERTAIN ? p->allowance : 0;
         if (length <= longest && p->on_remainders < p->allowance / 4)
             p->on_remainders += make(p, call).work;

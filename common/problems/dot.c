@@ -6,14 +6,9 @@
 
 enum { ZEROS = 2 }; // takes SIGNED's place, which moves to the end
 
-static struct layout layout(size_t rows, size_t cols)
-{
-    return (struct layout){rows * cols, cols, rows * sizeof(float), rows};
-}
-
 struct layout dot_layout(size_t rows, size_t cols)
 {
-    return layout(1, rows * cols);
+    return (struct layout){rows * cols, cols, rows * sizeof(float), rows};
 }
 
 void dot_fill(const struct sample *sample, struct random *random)
@@ -131,7 +126,7 @@ const struct problem row_dots_problem = {
     .name = "row-dots",
     ROW_DOTS,
     .element = sizeof(float),
-    .layout = layout,
+    .layout = dot_layout,
     .fill = fill,
     .reference = reference,
     .answer = float_answer,

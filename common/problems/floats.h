@@ -44,7 +44,7 @@ size_t loop_depth(const struct job *job, size_t trips);
 size_t team_depth(const struct job *job, size_t terms);
 struct tolerance row_rounding(const struct job *job, unsigned data); // of one such sum per row
 
-// Two vectors in, one float out.
+// Two vectors in and one float out, or the same for each row of a.
 struct layout dot_layout(size_t rows, size_t cols);
 void dot_fill(const struct sample *sample, struct random *random);
 struct tolerance grid_rounding(const struct job *job, unsigned data);

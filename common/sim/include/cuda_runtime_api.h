@@ -196,7 +196,6 @@ cudaError_t cudaStreamQuery(cudaStream_t stream);
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
                                 unsigned flags SIM_DEFAULT(0));
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data);
-cudaError_t cudaEventCreate(cudaEvent_t *event);
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
 cudaError_t cudaEventDestroy(cudaEvent_t event);
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream SIM_DEFAULT(0));
@@ -216,16 +215,18 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t ready);
 #ifdef __cplusplus
 }
 
-inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags)
+inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags = cudaEventDefault)
 {
     return cudaEventCreateWithFlags(event, flags);
 }
 #else
 #include "sim/abi.h"
 
+#define cudaEventCreate(event) cudaEventCreateWithFlags(event, cudaEventDefault)
+
 // C++ has templates for these, in sim/memory.h.
 #define SIM_ALLOCATE(pointer, bytes, space)                                                        \
-    ((cudaError_t)sim_malloc((void **)(pointer), bytes, 0, space, #pointer))
+    ((cudaError_t)sim_malloc((void **)(pointer), bytes, 0, space, 0, #pointer))
 #define cudaMalloc(pointer, bytes) SIM_ALLOCATE(pointer, bytes, SIM_GLOBAL)
 #define cudaMallocHost(pointer, bytes) SIM_ALLOCATE(pointer, bytes, SIM_PINNED)
 #define cudaMallocManaged(pointer, bytes, flags) SIM_ALLOCATE(pointer, bytes, SIM_MANAGED)

@@ -74,8 +74,10 @@ static struct phrase buffer_name(const char *call)
     return name;
 }
 
-int sim_malloc(void **pointer, size_t bytes, size_t element, enum sim_space space, const char *call)
+int sim_malloc(void **pointer, size_t bytes, size_t element, enum sim_space space,
+               cudaStream_t stream, const char *call)
 {
+    sim_refuse_capture(stream, "cudaMallocAsync", CALLER);
     if (sim_sticky_error() || sim_check_unsafe("allocates memory", false, CALLER))
         return (int)cudaPeekAtLastError();
     if (!pointer)

@@ -35,11 +35,6 @@ void sim_refuse_capture(cudaStream_t stream, const char *call, site_t site)
         sim_unsupported(site, call, "in a capture, which may hold kernels, copies and memsets");
 }
 
-void sim_allocating_in(cudaStream_t stream)
-{
-    sim_refuse_capture(stream, "cudaMallocAsync", CALLER);
-}
-
 cudaError_t sim_check_stream(cudaStream_t stream, site_t site)
 {
     if (!capture.graph || sim_stream_index(stream) != LEGACY ||

@@ -90,42 +90,33 @@ static bool report_far_index(struct touch t)
     return false;
 }
 
-struct stray {
-    const char *what, *cure;
-};
-
 // What lies at an address that is in no buffer, live or freed.
-static struct stray stray_at(const char *address)
+static struct rule stray_at(const char *address)
 {
-    if ((uintptr_t)address < 1 << 20)
-        return (struct stray){"memory through a null pointer",
-                              "Check that cudaMalloc was called for it, and succeeded."};
-    if (sim_in_stacks(address))
-        return (struct stray){
-            "local memory that is not its own",
-            "Check the index into the local array. A thread can use only its own locals."};
-    if (sim_in_arena(address))
-        return (struct stray){"an address that is in no buffer",
-                              "Check the index: it is far outside its array."};
-    if (is_near_argument(address, UINT32_MAX))
-        return (struct stray){"an address that is not in device memory",
-                              "A kernel cannot use host memory: pass it a pointer from cudaMalloc, "
-                              "and copy the data there."};
-    if (address >= __executable_start && address < _end)
-        return (struct stray){"a host variable",
-                              "A kernel cannot use a variable of the host's: declare it __device__ "
-                              "or __constant__, or pass its value as an argument."};
-    return (struct stray){
-        "an address that is not in device memory",
-        "A kernel can use only device memory. Check where this pointer came from: "
-        "it may be a host pointer inside a struct, a host variable, never set, or "
-        "overwritten by an index past a local array."};
+    const struct rule rules[] = {
+        {(uintptr_t)address < 1 << 20, "memory through a null pointer",
+         "Check that cudaMalloc was called for it, and succeeded."},
+        {sim_in_stacks(address), "local memory that is not its own",
+         "Check the index into the local array. A thread can use only its own locals."},
+        {sim_in_arena(address), "an address that is in no buffer",
+         "Check the index: it is far outside its array."},
+        {is_near_argument(address, UINT32_MAX), "an address that is not in device memory",
+         "A kernel cannot use host memory: pass it a pointer from cudaMalloc, and copy the data "
+         "there."},
+        {address >= __executable_start && address < _end, "a host variable",
+         "A kernel cannot use a variable of the host's: declare it __device__ or __constant__, or "
+         "pass its value as an argument."},
+        {true, "an address that is not in device memory",
+         "A kernel can use only device memory. Check where this pointer came from: it may be a "
+         "host pointer inside a struct, a host variable, never set, or overwritten by an index "
+         "past a local array."}};
+    return first_broken(rules);
 }
 
 void sim_stop_at_bad_pointer(const struct touch *t)
 {
     const bool local = sim_in_stacks(t->address);
-    const struct stray stray = stray_at(t->address);
+    const struct rule stray = stray_at(t->address);
     if ((local || !(report_overflow(t) || report_far_index(*t))) &&
         sim_fault(local ? "oob-local" : "bad-pointer", ERROR, t->access.site)) {
         if (t->region)
@@ -133,7 +124,7 @@ void sim_stop_at_bad_pointer(const struct touch *t)
                         "%s, which has been freed", sim_deed(t).text);
         else
             sim_explain(stray.cure, "%s %s %s", sim_me().text, sim_verb(t->access.operation),
-                        stray.what);
+                        stray.why);
         sim_note(sim_grid.launch.site, "the launch is here");
     }
     sim_abandon(cudaErrorIllegalAddress);

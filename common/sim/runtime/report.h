@@ -20,6 +20,18 @@ _Noreturn void sim_unsupported(site_t site, const char *call, const char *how);
     "no partner. If the index comes from data or a wrong formula, or the array is too small, a "   \
     "check only drops that work: mend the cause."
 
+// A rule that a program may have broken. A list of them ends in one that always counts as broken.
+// If that has no `why`, all is well.
+struct rule {
+    bool is_broken;
+    const char *why, *cure;
+};
+
+static inline struct rule first_broken(const struct rule *rule)
+{
+    return rule->is_broken ? *rule : first_broken(rule + 1);
+}
+
 // Pieces of a report.
 struct phrase {
     char text[256];

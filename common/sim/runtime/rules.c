@@ -44,17 +44,6 @@ static unsigned resident_blocks(const struct kernel *k, const struct sim_launch 
     return !size ? blocks : blocks < size ? size : blocks - blocks % size;
 }
 
-// A rule that a launch has broken. A list of them ends in one that always is, but has no reason.
-struct rule {
-    bool is_broken;
-    const char *why, *cure;
-};
-
-static struct rule first_broken(const struct rule *rule)
-{
-    return rule->is_broken ? *rule : first_broken(rule + 1);
-}
-
 // The occupancy calls answer for a cluster that is only too large, but a launch fails.
 static struct rule check_cluster(const struct kernel *k, const struct sim_launch *l, bool launching)
 {

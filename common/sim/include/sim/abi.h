@@ -41,8 +41,7 @@ int sim_name_dynamic_shared(const char *name, size_t element);
 void *sim_variable(const char *name, size_t bytes, size_t element, size_t columns,
                    enum sim_space space, const volatile void *initial);
 int sim_malloc(void **pointer, size_t bytes, size_t element, enum sim_space space,
-               const char *call);
-void sim_allocating_in(cudaStream_t stream);
+               cudaStream_t stream, const char *call);
 
 // Local variables: one that was declared without a value, and an index into an array.
 void sim_watch(const volatile void *variable, size_t bytes, bool is_array, const char *name);

@@ -41,24 +41,23 @@ template <class T> T &variable(const char *name, sim_space space, T &initial)
 } // namespace sim
 
 // Each is also a macro, which passes on its own text so that reports can name the buffer.
-// `first` is a statement that comes before the allocation.
-#define SIM_ALLOCATOR(name, space, Option, first)                                                  \
+#define SIM_ALLOCATOR(name, space, Option, stream)                                                 \
     template <class T>                                                                             \
     SIM_INLINE cudaError_t name(const char *call, T **pointer, size_t bytes, Option option = {})   \
     {                                                                                              \
-        first;                                                                                     \
-        return (cudaError_t)sim_malloc((void **)pointer, bytes, sim::element<T>, space, call);     \
+        return (cudaError_t)sim_malloc((void **)pointer, bytes, sim::element<T>, space, stream,    \
+                                       call);                                                      \
     }                                                                                              \
     template <class T> SIM_INLINE cudaError_t name(T **pointer, size_t bytes, Option option = {})  \
     {                                                                                              \
         return name("buffer", pointer, bytes, option);                                             \
     }
 
-SIM_ALLOCATOR(cudaMalloc, SIM_GLOBAL, std::nullptr_t, )
-SIM_ALLOCATOR(cudaMallocAsync, SIM_GLOBAL, cudaStream_t, sim_allocating_in(option))
-SIM_ALLOCATOR(cudaMallocManaged, SIM_MANAGED, unsigned, )
-SIM_ALLOCATOR(cudaMallocHost, SIM_PINNED, unsigned, )
-SIM_ALLOCATOR(cudaHostAlloc, SIM_PINNED, unsigned, )
+SIM_ALLOCATOR(cudaMalloc, SIM_GLOBAL, std::nullptr_t, 0)
+SIM_ALLOCATOR(cudaMallocAsync, SIM_GLOBAL, cudaStream_t, option)
+SIM_ALLOCATOR(cudaMallocManaged, SIM_MANAGED, unsigned, 0)
+SIM_ALLOCATOR(cudaMallocHost, SIM_PINNED, unsigned, 0)
+SIM_ALLOCATOR(cudaHostAlloc, SIM_PINNED, unsigned, 0)
 #define cudaMalloc(...) cudaMalloc(#__VA_ARGS__, __VA_ARGS__)
 #define cudaMallocAsync(...) cudaMallocAsync(#__VA_ARGS__, __VA_ARGS__)
 #define cudaMallocManaged(...) cudaMallocManaged(#__VA_ARGS__, __VA_ARGS__)
