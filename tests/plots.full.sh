@@ -6,7 +6,7 @@ have gnuplot || { skip 'the plots' 'no gnuplot' && exit; }
 here=$PWD
 make -s BUILD="$BUILD" "$BUILD/host/timings" && TIMINGS=$(realpath "$BUILD/host/timings") || exit
 export TIMINGS
-mkdir "$tmp/a copy" && tar -c --exclude=mine --exclude=earlier --exclude='*.svg' --exclude=.made-by-make plots common/make/made common/make/ladders steps |
+mkdir "$tmp/a copy" && tar -c --exclude=mine --exclude=earlier --exclude='*.svg' --exclude=.made-by-make plots common/make/made common/make/lib.sh common/make/ladders steps |
     tar -x -C "$tmp/a copy" && cd "$tmp/a copy" || exit
 
 check 'they are drawn' plots/draw

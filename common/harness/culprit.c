@@ -47,8 +47,7 @@ static struct verdict call(const struct search *s)
 // Whether the answer stays the same, whatever the elements from `first` up to `end` are.
 static bool is_ignored(const struct search *s, size_t first, size_t end, int byte)
 {
-    struct search changed = *s;
-    changed.input = with_own_output(&s->input);
+    const struct search changed = {s->step, with_own_output(&s->input), s->real, s->size};
     keep(s, 0, first + 1, byte);
     bool same = !call(s).faulted;
     for (size_t i = 0; i < COUNT(EXTREME) && same; i++) {
