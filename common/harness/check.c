@@ -80,11 +80,9 @@ struct verdict judge(const struct step *step, const struct input *input, const v
         job.block = job.sms = job.blocks_per_sm = 1;
     atomic_size_t first_wrong = SIZE_MAX;
     struct judgement j = {*input, out, {0, 0}, &first_wrong};
-    if (step->judged_as != NULL)
-        j.input.problem = step->judged_as;
-    const struct problem *const rules = step->judged_as != NULL ? step->judged_as : step->problem;
-    if (rules->tolerance != NULL)
-        j.tolerance = rules->tolerance(&job, input->host.data);
+    j.input.problem = step->judged_as != NULL ? step->judged_as : step->problem;
+    if (j.input.problem->tolerance != NULL)
+        j.tolerance = j.input.problem->tolerance(&job, input->host.data);
 
     in_parallel(input->layout.answers, input->layout.answers, judge_part, &j);
     const size_t i = first_wrong;

@@ -1,4 +1,4 @@
-#include "flow.h"
+#include "picture.h"
 
 struct flow flow;
 

@@ -1,5 +1,5 @@
-// The view `tree`: draws the graph of flow.h, one row under another.
-#include "flow.h"
+// The view `tree`: draws the graph of flow.c, one row under another.
+#include "picture.h"
 
 static const double ROOMY = 17; // the width of a slot that has room for a label of full size
 
