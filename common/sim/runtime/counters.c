@@ -98,7 +98,7 @@ static void count_request(const struct request *r)
 {
     if (r->operation == SYNCWARP)
         return;
-    struct sim_counts *c = sim_counts_at(r->site);
+    struct sim_counts *c = &sim_site(r->site)->in_launch;
     if (!r->region) {
         c->shuffles++;
         return;

@@ -24,7 +24,6 @@ struct site_counts {
     struct sim_counts counts;
 };
 typedef LIST(struct site_counts) launch_counts;
-struct sim_counts *sim_counts_at(site_t site);
 launch_counts sim_take_counts(void); // the caller frees the list
 void sim_add_counts(launch_counts list);
 

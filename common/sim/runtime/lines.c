@@ -14,22 +14,20 @@ static void add(struct sim_counts *to, const struct sim_counts *more)
         ((uint64_t *)to)[i] += ((const uint64_t *)more)[i];
 }
 
-struct sim_counts *sim_counts_at(site_t site)
+// Whatever is counted at a site adds to one of these three.
+static bool is_blank(const struct sim_counts *c)
 {
-    struct site *s = sim_site(site);
-    s->is_in_launch = true;
-    return &s->in_launch;
+    return !c->lanes && !c->shuffles && !c->barriers;
 }
 
 launch_counts sim_take_counts(void)
 {
     launch_counts list = {0};
     for (struct site *s = sim_sites; s; s = s->next) {
-        if (!s->is_in_launch)
+        if (is_blank(&s->in_launch))
             continue;
         APPEND(list, (struct site_counts){s, s->in_launch});
         s->in_launch = (struct sim_counts){0};
-        s->is_in_launch = false;
     }
     return list;
 }
@@ -37,7 +35,6 @@ launch_counts sim_take_counts(void)
 void sim_add_counts(launch_counts list)
 {
     FOR_EACH(c, list) {
-        c->site->is_counted = true;
         add(&c->site->counts, &c->counts);
         add(&sim_totals, &c->counts);
     }
@@ -46,10 +43,8 @@ void sim_add_counts(launch_counts list)
 void sim_reset(void)
 {
     sim_totals = (struct sim_counts){0};
-    for (struct site *s = sim_sites; s; s = s->next) {
+    for (struct site *s = sim_sites; s; s = s->next)
         s->counts = (struct sim_counts){0};
-        s->is_counted = false;
-    }
     sim_clear_errors();
     sim_host_waits(NULL);
 }
@@ -70,7 +65,7 @@ struct sim_line *sim_lines(size_t *length)
 {
     LIST(struct sim_line) lines = {.at = sim_zeroed(1, sizeof *lines.at)};
     for (const struct site *s = sim_sites; s; s = s->next) {
-        if (!s->is_counted)
+        if (is_blank(&s->counts))
             continue;
         const struct sim_line line = {sim_line_of(s->at).file, sim_line_of(s->at).number,
                                       s->counts};

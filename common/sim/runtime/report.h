@@ -55,9 +55,8 @@ struct site {
         const char *file; // NULL until it has been looked up
         unsigned number;
     } line;
-    struct sim_counts counts, in_launch;
-    bool is_counted, is_in_launch; // since sim_reset; and by the running launch
-    bool is_peek, is_poll;         // see suspects.c and atomics.c
+    struct sim_counts counts, in_launch; // since sim_reset; and by the running launch
+    bool is_peek, is_poll;               // see suspects.c and atomics.c
     struct site *next, *next_in_hash;
 };
 extern struct site *sim_sites;

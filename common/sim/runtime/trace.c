@@ -41,7 +41,7 @@ static void start_line(const struct block *block, site_t site)
 
 void sim_count_barrier(const struct thread *thread)
 {
-    sim_counts_at(thread->call)->barriers++;
+    sim_site(thread->call)->in_launch.barriers++;
     if (!sim_is_traced(thread->block))
         return;
     start_line(thread->block, thread->call);
