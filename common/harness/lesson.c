@@ -36,13 +36,11 @@ static bool check_plan(const struct lesson *lesson, const struct plan *plan)
     if (passed == 1)
         fprintf(lesson->to, "Right at %s, on %u kinds of data.\n",
                 size_text(step->problem, largest).s, kinds);
+    const char *const which =
+        passed == plan->count ? "all %zu trials" : "the %zu trials that avoid its bugs";
     if (passed > 1)
-        fprintf(
-            lesson->to, "Right in %s, of sizes up to %s, on %u kinds of data.\n",
-            text_of(passed == plan->count ? "all %zu trials" : "the %zu trials that avoid its bugs",
-                    passed)
-                .s,
-            shape_text(step->problem, largest).s, kinds);
+        fprintf(lesson->to, "Right in %s, of sizes up to %s, on %u kinds of data.\n",
+                text_of(which, passed).s, shape_text(step->problem, largest).s, kinds);
     return true;
 }
 

@@ -96,8 +96,7 @@ void *sim_alloc(size_t bytes, size_t offset, size_t element, const char *name);
 void sim_free(void *device);
 size_t sim_free_bytes(void);
 
-// A copy that is neither counted nor checked. To read device memory so, use it as the host's own.
-// Unwritten memory reads as 0xFF bytes.
+// Neither counted nor checked. A harness reads device memory directly: unwritten bytes are 0xFF.
 void sim_write(void *device, const void *host, size_t bytes);
 
 #ifdef __cplusplus

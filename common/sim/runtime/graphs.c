@@ -142,4 +142,7 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph)
     return sim_sticky_error();
 }
 
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t ready) ALIAS_OF(cudaGraphDestroy);
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t ready)
+{
+    return cudaGraphDestroy((cudaGraph_t)ready);
+}
