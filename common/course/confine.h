@@ -1,9 +1,16 @@
 // The parts of `confine`, which runs a student's code.
-#ifndef CONFINE_H
-#define CONFINE_H
+#pragma once
 
+#include <err.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { MAX_PROCESSES = 64 };
 
@@ -23,5 +30,3 @@ void family_kill(void);
 // Drops every capability. Where Linux allows, it also stops being root, writing outside the current
 // folder and signalling other processes. Ends the process on an error.
 void give_up_rights(void);
-
-#endif

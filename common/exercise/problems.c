@@ -1,18 +1,10 @@
 // What several exercises share: problems, and parts of problems.
 #include "problems.h"
 
-#include <float.h>
-#include <math.h>
-
 const struct trial matrix_shown[] = {
     {.rows = 65536, .cols = 64}, {.rows = 64, .cols = 65536}, {.rows = 4096, .cols = 4096}};
 
 const struct trial long_rows[] = {{2, 600, .block = 0}, {1, 1025, .block = 1024}};
-
-struct layout float_for_each_element(size_t rows, size_t cols)
-{
-    return (struct layout){rows * cols, 0, rows * cols * sizeof(float), rows * cols};
-}
 
 static void fill_sum(const struct sample *sample, struct random *random)
 {

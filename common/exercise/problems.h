@@ -1,15 +1,11 @@
 // What several exercises share: problems, parts of problems, and budgets.
-#ifndef PROBLEMS_H
-#define PROBLEMS_H
+#pragma once
 
 #include "exercise.h"
 #include "problems/floats.h"
 
 // a holds n floats and out one. For n = 0 that is 0, 0, INFINITY and -INFINITY.
 extern const struct problem sum_problem, squares_problem, minimum_problem, maximum_problem;
-
-// out has the shape of a.
-struct layout float_for_each_element(size_t rows, size_t cols);
 
 // Both a and b, with the data of FLOAT_DATA.
 void fill_two_vectors(const struct sample *sample, struct random *random);
@@ -47,5 +43,3 @@ enum { ANY_TREE = 240 };
 // Where the task is an awkward block size, launching another one avoids it.
 #define BLOCK_SIZE(threads)                                                                        \
     BUDGET(block_size, (threads), (threads), "Launch job->block threads per block.")
-
-#endif

@@ -35,7 +35,7 @@ static const struct trial matrices[] = {
 
 struct planner {
     const struct step *step;
-    struct caller caller;
+    call_maker *call;
     uint64_t allowance;
     uint64_t on_remainders; // the work spent on them so far
     bool large, is_over;
@@ -50,7 +50,7 @@ static struct effort make(struct planner *p, struct planned call)
         call.trial.block = 0;
     if (p->is_over || obstacle(p->step, &call.trial).s[0] != '\0')
         return (struct effort){.is_last = p->is_over};
-    const struct effort effort = p->caller.call(&call, p->caller.context);
+    const struct effort effort = p->call(&call);
     p->is_over = effort.is_last || (call.most_work != 0 && effort.work > call.most_work);
     return effort;
 }
@@ -81,9 +81,9 @@ static struct plan small_trials(const struct step *step, const struct options *o
 
 // Every shape comes on the first kind of data before any on the others. So a wrong index is not
 // blamed on hard data.
-void make_small_calls(const struct step *step, const struct options *options, struct caller caller)
+void make_small_calls(const struct step *step, const struct options *options, call_maker *call)
 {
-    struct planner p = {step, caller, .large = false};
+    struct planner p = {step, call, .large = false};
     struct plan plan = small_trials(step, options);
     const unsigned kinds = data_count(step->problem);
     for (size_t i = 0; i < plan.count; i++) {
@@ -91,10 +91,10 @@ void make_small_calls(const struct step *step, const struct options *options, st
         make(&p, (struct planned){.trial = plan.list[i]});
     }
     for (size_t i = 0; i < plan.count; i++)
-        for (unsigned call = 1; call < kinds || call == 1; call++) {
+        for (unsigned turn = 1; turn < kinds || turn == 1; turn++) {
             struct trial trial = plan.list[i];
-            trial.data = step->problem->data[call % kinds];
-            make(&p, (struct planned){trial, .reverse = call % 2 == 1});
+            trial.data = step->problem->data[turn % kinds];
+            make(&p, (struct planned){trial, .reverse = turn % 2 == 1});
         }
     for (size_t i = 0; i < plan.count && elements(plan.list[i]) <= MOST_REPEATED; i++) {
         make(&p, (struct planned){.trial = plan.list[i]});
@@ -112,12 +112,6 @@ static unsigned smallest_block(const struct step *step, unsigned least)
     return least;
 }
 
-static struct trial with_length(struct trial trial, size_t length)
-{
-    *(trial.rows == 0 ? &trial.rows : &trial.cols) = length;
-    return trial;
-}
-
 // When `threads` threads stride over a length of t + 1/2 times their number, half of them make t
 // trips and half make t + 1. So the odd t give every remainder of an unrolled loop. The length goes
 // to the side of `trial` that is 0.
@@ -125,8 +119,9 @@ static void try_remainders(struct planner *p, struct trial trial, size_t threads
 {
     for (size_t t = 1; t < MOST_TRIPS && threads > 0; t += threads == 1 ? 1 : 2) {
         const size_t length = t * threads + threads / 2;
-        struct planned call = {with_length(trial, length),
+        struct planned call = {trial,
                                .note = "This size tests what is left after an unrolled loop."};
+        *(trial.rows == 0 ? &call.trial.rows : &call.trial.cols) = length;
         call.most_work = elements(call.trial) > MOST_CERTAIN ? p->allowance : 0;
         if (length <= longest && p->on_remainders < p->allowance / 4)
             p->on_remainders += make(p, call).work;
@@ -251,8 +246,8 @@ static void try_matrices(struct planner *p)
         try_long_side(p, many_rows, for_rows);
 }
 
-void make_large_calls(const struct step *step, struct caller caller, uint64_t allowance)
+void make_large_calls(const struct step *step, call_maker *call, uint64_t allowance)
 {
-    struct planner p = {step, caller, allowance, .large = true};
+    struct planner p = {step, call, allowance, .large = true};
     (step->problem->matrix ? try_matrices : try_vectors)(&p);
 }

@@ -1,11 +1,7 @@
 // Inputs with their right answers, and whether a step keeps the contract and gets those.
-#ifndef CHECK_H
-#define CHECK_H
+#pragma once
 
-#include "buffer.h"
 #include "device.h"
-
-#include <stdio.h>
 
 // One set of inputs, on the host and on the device.
 struct input {
@@ -70,5 +66,3 @@ void print_repeat(FILE *to, const struct step *step, const struct trial *trial,
 // Says what failed, and the command that repeats it.
 void report_failure(FILE *to, const struct step *step, const struct trial *trial,
                     const struct verdict *verdict, const struct options *options);
-
-#endif

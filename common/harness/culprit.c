@@ -4,10 +4,6 @@
 // the two finds an element that makes the answer wrong. More calls show what happens to it.
 #include "check.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum { MOST_ELEMENTS = 1 << 17 };
 
 // An element that is filled with one of these bytes is 0, or about 10^7 or -10^7 as a float. They
@@ -51,8 +47,7 @@ static struct verdict call(const struct search *s)
 // Whether the answer stays the same, whatever the elements from `first` up to `end` are.
 static bool is_ignored(const struct search *s, size_t first, size_t end, int byte)
 {
-    struct search changed = *s;
-    changed.input = with_own_output(&s->input);
+    const struct search changed = {s->step, with_own_output(&s->input), s->real, s->size};
     keep(s, 0, first + 1, byte);
     bool same = !call(s).faulted;
     for (size_t i = 0; i < COUNT(EXTREME) && same; i++) {

@@ -1,7 +1,6 @@
 // The trials that a step must pass (plan.c), and the calls that test code which we did not write
 // (calls.c).
-#ifndef PLAN_H
-#define PLAN_H
+#pragma once
 
 #include "trial.h"
 
@@ -41,17 +40,12 @@ struct effort {
     uint64_t work;
 };
 
-struct caller {
-    struct effort (*call)(const struct planned *planned, void *context);
-    void *context;
-};
+typedef struct effort call_maker(const struct planned *planned);
 
 // Small shapes, or the one that the options name, on each kind of data and in both orders.
-void make_small_calls(const struct step *step, const struct options *options, struct caller caller);
+void make_small_calls(const struct step *step, const struct options *options, call_maker *call);
 
 // Long loops, many blocks, many rows and many segments, each on one kind of data. The largest are
 // left out if they would take more work than `allowance`. A call that is stopped may leave its
 // kernel's counters in any state, so it is the last.
-void make_large_calls(const struct step *step, struct caller caller, uint64_t allowance);
-
-#endif
+void make_large_calls(const struct step *step, call_maker *call, uint64_t allowance);

@@ -1,6 +1,4 @@
-#include "flow.h"
-
-#include <string.h>
+#include "picture.h"
 
 struct flow flow;
 

@@ -2,19 +2,13 @@
 // The dot product of two vectors is the case of one row.
 #include "floats.h"
 
-#include <float.h>
 #include <string.h>
 
 enum { ZEROS = 2 }; // takes SIGNED's place, which moves to the end
 
-static struct layout layout(size_t rows, size_t cols)
-{
-    return (struct layout){rows * cols, cols, rows * sizeof(float), rows};
-}
-
 struct layout dot_layout(size_t rows, size_t cols)
 {
-    return layout(1, rows * cols);
+    return (struct layout){rows * cols, cols, rows * sizeof(float), rows};
 }
 
 void dot_fill(const struct sample *sample, struct random *random)
@@ -43,7 +37,7 @@ struct tolerance grid_rounding(const struct job *job, unsigned data)
     return rounding(grid_depth(job, job->n), data);
 }
 
-static struct tolerance row_tolerance(const struct job *job, unsigned data)
+struct tolerance row_rounding(const struct job *job, unsigned data)
 {
     return rounding(team_depth(job, job->cols), data);
 }
@@ -132,11 +126,11 @@ const struct problem row_dots_problem = {
     .name = "row-dots",
     ROW_DOTS,
     .element = sizeof(float),
-    .layout = layout,
+    .layout = dot_layout,
     .fill = fill,
     .reference = reference,
     .answer = float_answer,
-    .tolerance = row_tolerance,
+    .tolerance = row_rounding,
     .benched = TRIALS(matrix_benched),
     .on_random_shapes = {"step12"},
 };

@@ -1,9 +1,9 @@
 // What the problems that add up floats share: their data, their tolerance, their shapes.
-#ifndef FLOATS_H
-#define FLOATS_H
+#pragma once
 
 #include "harness/problem.h"
 
+#include <float.h>
 #include <math.h>
 
 enum float_data { EXACT, POSITIVE, SIGNED };
@@ -25,6 +25,7 @@ static inline void add_term(struct expected *want, double term)
     want->magnitude += fabs(term);
 }
 
+struct layout float_for_each_element(size_t rows, size_t cols); // out has the shape of a
 double float_answer(const void *out, size_t i);
 double long_long_answer(const void *out, size_t i); // SIZE_MAX, for "none", is shown as -1
 
@@ -41,8 +42,9 @@ size_t loop_depth(const struct job *job, size_t trips);
 
 // The depth of one of many sums, which may get as little as a warp once it is long.
 size_t team_depth(const struct job *job, size_t terms);
+struct tolerance row_rounding(const struct job *job, unsigned data); // of one such sum per row
 
-// Two vectors in, one float out.
+// Two vectors in and one float out, or the same for each row of a.
 struct layout dot_layout(size_t rows, size_t cols);
 void dot_fill(const struct sample *sample, struct random *random);
 struct tolerance grid_rounding(const struct job *job, unsigned data);
@@ -54,5 +56,3 @@ extern const struct trial vector_shown[3], vector_benched[10], matrix_benched[11
 
 // Shorter than vector_shown, for a problem whose data or answers are slow to make on the host.
 extern const struct trial moderate_shown[3];
-
-#endif

@@ -1,10 +1,7 @@
 // The dot product in half precision. a, b: n values each, all bf16 or all fp16. out: one float.
 #include "bf16_rows.h"
 #include "floats.h"
-#include "harness/buffer.h"
-#include "harness/parallel.h"
-
-#include <stdlib.h>
+#include "harness/device.h"
 
 // LARGE is positive data whose products go up to 2^20, which is too much for an fp16.
 enum { LARGE = POSITIVE, ZEROS };

@@ -1,6 +1,5 @@
 // What a C program can ask of the simulator, beside the CUDA API that its .cu files call.
-#ifndef SIM_H
-#define SIM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -32,10 +31,6 @@ struct sim_settings {
     // If not 0: once `work` passes this, the kernel is stopped and `stopped` is 1. Until sim_reset,
     // launches then do nothing, CUDA's calls succeed, and no fault is counted or printed.
     uint64_t most_work;
-
-    // If not 0, an SM holds at most this many blocks, and the occupancy calls say so. With 1 the
-    // GPU holds SIM_SMS blocks, so a small grid shows a wait for a block that has not started.
-    unsigned blocks_per_sm;
 };
 
 // What the kernels did since sim_reset. A request is one memory instruction of one warp.
@@ -101,12 +96,9 @@ void *sim_alloc(size_t bytes, size_t offset, size_t element, const char *name);
 void sim_free(void *device);
 size_t sim_free_bytes(void);
 
-// Copies that are neither counted nor checked. Unwritten memory reads as 0xFF bytes.
+// Neither counted nor checked. A harness reads device memory directly: unwritten bytes are 0xFF.
 void sim_write(void *device, const void *host, size_t bytes);
-void sim_read(void *host, const void *device, size_t bytes);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,11 +1,13 @@
 // Text and lists of text, for programs that run for a moment, so nothing is ever freed. A function
 // that cannot do its work calls `die`.
-#ifndef WORDS_H
-#define WORDS_H
+#pragma once
 
 #include <err.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 // Prints the message and exits with status 2.
 #define die(...) errx(2, __VA_ARGS__)
@@ -54,5 +56,3 @@ size_t position(struct list list, const char *text);
 
 // The parts between the separators, without the spaces around them. Empty parts count too.
 struct list split(const char *text, const char *separators);
-
-#endif

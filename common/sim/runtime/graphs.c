@@ -35,11 +35,6 @@ void sim_refuse_capture(cudaStream_t stream, const char *call, site_t site)
         sim_unsupported(site, call, "in a capture, which may hold kernels, copies and memsets");
 }
 
-void sim_allocating_in(cudaStream_t stream)
-{
-    sim_refuse_capture(stream, "cudaMallocAsync", CALLER);
-}
-
 cudaError_t sim_check_stream(cudaStream_t stream, site_t site)
 {
     if (!capture.graph || sim_stream_index(stream) != LEGACY ||
@@ -139,20 +134,15 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t ready, cudaStream_t stream)
     return error;
 }
 
-static cudaError_t destroy(cudaGraph_t graph, site_t site)
+cudaError_t cudaGraphDestroy(cudaGraph_t graph)
 {
-    if (check_graph(graph, site))
+    if (check_graph(graph, CALLER))
         return cudaErrorInvalidValue;
     graph->destroyed = true;
     return sim_sticky_error();
 }
 
-cudaError_t cudaGraphDestroy(cudaGraph_t graph)
-{
-    return destroy(graph, CALLER);
-}
-
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t ready)
 {
-    return destroy((cudaGraph_t)ready, CALLER);
+    return cudaGraphDestroy((cudaGraph_t)ready);
 }

@@ -6,9 +6,9 @@ enum severity { WARNING, ERROR }; // strict mode makes every warning an error
 // docs/simulator.md lists the kinds.
 bool sim_fault(const char *kind, enum severity severity, site_t site);
 #define sim_explain(cure, ...) (fprintf(stderr, __VA_ARGS__), fprintf(stderr, "\n    %s\n", cure))
-void sim_start_note(site_t site);
+void sim_start_message(site_t site, const char *kind);
 #define sim_note(site, ...)                                                                        \
-    (sim_start_note(site), fprintf(stderr, __VA_ARGS__), fputc('\n', stderr))
+    (sim_start_message(site, "note"), fprintf(stderr, __VA_ARGS__), fputc('\n', stderr))
 #define sim_say(...)                                                                               \
     (fflush(stdout), fprintf(stderr, "simulator: " __VA_ARGS__), fputc('\n', stderr))
 #define sim_give_up(...) (sim_say(__VA_ARGS__), sim_leave(2))
@@ -19,6 +19,18 @@ _Noreturn void sim_unsupported(site_t site, const char *call, const char *how);
     "Find out why the index got there. A bounds check is right for a thread that has no work, or " \
     "no partner. If the index comes from data or a wrong formula, or the array is too small, a "   \
     "check only drops that work: mend the cause."
+
+// A rule that a program may have broken. A list of them ends in one that always counts as broken.
+// If that has no `why`, all is well.
+struct rule {
+    bool is_broken;
+    const char *why, *cure;
+};
+
+static inline struct rule first_broken(const struct rule *rule)
+{
+    return rule->is_broken ? *rule : first_broken(rule + 1);
+}
 
 // Pieces of a report.
 struct phrase {
@@ -43,9 +55,8 @@ struct site {
         const char *file; // NULL until it has been looked up
         unsigned number;
     } line;
-    struct sim_counts counts, in_launch;
-    bool is_counted, is_in_launch; // since sim_reset; and by the running launch
-    bool is_peek, is_poll;         // see suspects.c and atomics.c
+    struct sim_counts counts, in_launch; // since sim_reset; and by the running launch
+    bool is_peek, is_poll;               // see suspects.c and atomics.c
     struct site *next, *next_in_hash;
 };
 extern struct site *sim_sites;

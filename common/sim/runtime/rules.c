@@ -16,7 +16,7 @@ static unsigned blocks_per_sm(size_t threads, size_t shared_bytes)
     const size_t taken = roundup(shared_bytes + RESERVED_SHARED_BYTES, (size_t)SHARED_UNIT);
     const size_t room = sim_most_shared_bytes() + RESERVED_SHARED_BYTES;
     const size_t blocks = MIN(SIM_THREADS_PER_SM / roundup(threads, (size_t)WARP), room / taken);
-    return MIN((unsigned)blocks, sim_options.blocks_per_sm);
+    return MIN((unsigned)blocks, SIM_BLOCKS_PER_SM);
 }
 
 cudaError_t sim_occupancy(int *blocks, const void *kernel, int threads, size_t shared_bytes)
@@ -42,17 +42,6 @@ static unsigned resident_blocks(const struct kernel *k, const struct sim_launch 
     const unsigned blocks = sim_options.sms * blocks_per_sm((size_t)volume(l->block),
                                                             k->static_bytes + l->shared_bytes);
     return !size ? blocks : blocks < size ? size : blocks - blocks % size;
-}
-
-// A rule that a launch has broken. A list of them ends in one that always is, but has no reason.
-struct rule {
-    bool is_broken;
-    const char *why, *cure;
-};
-
-static struct rule first_broken(const struct rule *rule)
-{
-    return rule->is_broken ? *rule : first_broken(rule + 1);
 }
 
 // The occupancy calls answer for a cluster that is only too large, but a launch fails.

@@ -1,6 +1,5 @@
 // What the C++ header and the rewritten source call in the C runtime.
-#ifndef SIM_ABI_H
-#define SIM_ABI_H
+#pragma once
 
 #include "../cuda_runtime_api.h"
 
@@ -42,8 +41,7 @@ int sim_name_dynamic_shared(const char *name, size_t element);
 void *sim_variable(const char *name, size_t bytes, size_t element, size_t columns,
                    enum sim_space space, const volatile void *initial);
 int sim_malloc(void **pointer, size_t bytes, size_t element, enum sim_space space,
-               const char *call);
-void sim_allocating_in(cudaStream_t stream);
+               cudaStream_t stream, const char *call);
 
 // Local variables: one that was declared without a value, and an index into an array.
 void sim_watch(const volatile void *variable, size_t bytes, bool is_array, const char *name);
@@ -112,7 +110,6 @@ long long clock64(void);
 void __trap(void);
 
 double sim_fmax(double x, double y), sim_fmin(double x, double y);
-float sim_fmaxf(float x, float y), sim_fminf(float x, float y);
 
 // A 16-bit float travels as its bits, with the number of fraction bits in its format: 10 for half
 // precision, and 7 for bfloat16.
@@ -127,12 +124,9 @@ uint16_t sim_half_subtract(int fraction_bits, double x, double y);
 
 // These round to nearest, and warn of a kernel's sum that overflows or stalls.
 // `address` is where an atomic keeps the sum, or else null.
-uint16_t sim_half_from_float(int fraction_bits, float x);
-uint16_t sim_half_from_double(int fraction_bits, double x);
+uint16_t sim_half_narrow(int fraction_bits, double x, bool was_double);
 uint16_t sim_half_sum(int fraction_bits, double x, double y, const void *address);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif
