@@ -32,6 +32,7 @@ run_changed() {
 }
 expect 'a read before the wait is named' 1 'race-launch' \
     run_changed '/^    load(in,/d; s/^    wait_for_kernel_before/load(in, p.in, p.cols); &/'
+expect 'and the verdict is then not Right' 1 'WRONG on a narrow model: the simulator found' "$tmp/program"
 expect 'RoPE that turns the wrong way is noticed' 1 'WRONG.*position 1' run_changed 's/, sinf(angle)/, -sinf(angle)/'
 expect 'and a norm with no eps' 1 'WRONG.*position 0' run_changed 's/ + m.eps//'
 expect 'and a cache that overflows' 1 'error: |WRONG' run_changed 's/position < m.capacity/position <= m.capacity/'

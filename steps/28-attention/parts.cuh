@@ -75,13 +75,13 @@ static __device__ partial join_list(const partials<N> *list, unsigned count)
 template <int LANES, int HEADS>
 static __device__ partial block_join(const partial (&own)[HEADS], unsigned flip = 0)
 {
-    __shared__ partials<HEADS * LANES> of_team[BLOCK / LANES];
+    __shared__ partials<HEADS * LANES> of_lanes[BLOCK / LANES];
     __syncthreads(); // any earlier join has finished with the shared memory
 #pragma unroll
     for (unsigned h = 0; h < HEADS; h++)
-        put(&of_team[threadIdx.x / LANES], (h ^ flip) * LANES + threadIdx.x % LANES, own[h]);
-    __syncthreads(); // every team's result is written before any is read
-    return join_list<4>(of_team, BLOCK / LANES);
+        put(&of_lanes[threadIdx.x / LANES], (h ^ flip) * LANES + threadIdx.x % LANES, own[h]);
+    __syncthreads(); // every thread's result is written before any is read
+    return join_list<4>(of_lanes, BLOCK / LANES);
 }
 
 // Step 07's ticket. Each of `count` blocks passes the result in its first N threads. In the last

@@ -15,9 +15,12 @@
 extern const struct stage THIS_STEP, RIVAL;
 
 #ifdef SIMULATED
+#include "sim/sim.h"
 static const bool IS_SIMULATED = true;
+#define FAULTS() sim_counts().errors
 #else
 static const bool IS_SIMULATED = false;
+#define FAULTS() 0
 #endif
 
 struct named_model {
@@ -84,6 +87,8 @@ static void check(const struct stage *stage, const struct named_model *named)
         reference(&model, token, (size_t)position, cache, want);
         if (run_token(stage, &call, token, position, got) != position + 1)
             errx(1, "WRONG on %s: the length did not grow by 1", named->name);
+        if (FAULTS() > 0)
+            errx(1, "WRONG on %s: the simulator found the fault above", named->name);
         for (size_t i = 0; i < m.vocabulary; i++) {
             if (!(fabs(got[i] - want[i]) <= BOUND)) // NaN fails too
                 errx(1, "WRONG on %s, at position %d: logit %zu is %g, and should be %g within %g",
