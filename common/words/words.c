@@ -96,8 +96,9 @@ char *replaced(const char *text, const char *pattern, const char *with)
 // XML has no way to write most control characters, so they become spaces.
 char *escaped(const char *text)
 {
-    text = replaced(replaced(replaced(text, "&", "&amp;"), "<", "&lt;"), "\"", "&quot;");
-    return replaced(text, "[\x01-\t\v-\x1f]", " ");
+    text = replaced(text, "[\x01-\t\v-\x1f]", " ");
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): nothing is ever freed
+    return replaced(replaced(replaced(text, "&", "&amp;"), "<", "&lt;"), "\"", "&quot;");
 }
 
 bool same(const char *a, const char *b)

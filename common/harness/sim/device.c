@@ -1,6 +1,5 @@
 // The simulator as a device.
 #include "harness/device.h"
-
 #include "settings.h"
 
 struct device device = {
