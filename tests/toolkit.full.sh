@@ -7,6 +7,10 @@ have "$NVCC" || { skip 'the steps compile for each architecture' 'no nvcc' && ex
 archs=$("$NVCC" --list-gpu-code | grep -xE 'sm_(53|60|70|75|80|86|89|90|100|120)' | sort | xargs)
 build() { make BUILD="$tmp" WERROR=1 NVCC="$NVCC" "$@"; }
 
+# The three cards of compute capability 8 get the same PTX, so it is made once. ptxas runs for each.
+gencode() { for arch; do printf '%s ' "-gencode arch=compute_$(echo "${arch#sm_}" | sed 's/^8./80/'),code=$arch"; done; }
+expect 'no step tells those three apart' 1 ':0$' grep -cE '__CUDA_ARCH__.*\<8[1-9]0\>' steps/*/*.cu*
+
 # The threads and the blocks that an SM can hold, as in cuda::arch_traits in CCCL.
 limits() {
     case $1 in
@@ -17,7 +21,7 @@ limits() {
     esac
 }
 
-# compile PROGRAM [MAKE-ARGUMENT...]: leaves lines of "architecture kernel registers" in PROGRAM.used.
+# compile PROGRAM [MAKE-ARGUMENT...]: PROGRAM.used gets lines of "architecture kernel registers spills".
 # The macro lets step 17 include CUDA 13's cooperative_groups.h, which otherwise insists on C++17.
 compile() (
     program=$1 for=$archs dialect='-std=c++14 -DCCCL_IGNORE_DEPRECATED_CPP_DIALECT'
@@ -27,11 +31,13 @@ compile() (
     step20-layer-norm | step22-rows) ;; # the library has these
     *-*) for=sm_75 ;;                   # the others are much like their step's kernel.cu
     esac
-    NVCC_APPEND_FLAGS="$dialect -Xptxas -v" build ARCH="$for" -o "$tmp/on-gpu/flags" "$@" \
+    # shellcheck disable=SC2086 # a list of architectures
+    NVCC_APPEND_FLAGS="$dialect -Xptxas -v" build ARCH="$for" GENCODE="$(gencode $for)" -o "$tmp/on-gpu/flags" "$@" \
         "$tmp/on-gpu/$program.o" >"$tmp/$program.log" 2>&1 ||
         { grep -vE '^ptxas info|stack frame' "$tmp/$program.log"; exit 1; }
-    awk -F "'" '/Compiling entry/ { kernel = $4 " " $2 }
-        sub(/.*Used /, "") { print kernel, $0 + 0 }' "$tmp/$program.log" >"$tmp/$program.used"
+    awk -F "'" '/Compiling entry/ { kernel = $4 " " $2; spills = 0 }
+        sub(/.*stack frame, /, "") { spills += $0 }
+        sub(/.*Used /, "") { print kernel, $0 + 0, spills }' "$tmp/$program.log" >"$tmp/$program.used"
     test -s "$tmp/$program.used"
 )
 
@@ -47,11 +53,20 @@ compile_all() {
 check "every step compiles for $archs" compile_all
 
 # A block has 64K registers, and 32K on sm_53. A kernel that needs more fails to launch.
-# Step 28 takes only blocks of 128 threads, which may have as many registers as a thread can.
 # shellcheck disable=SC2016 # an awk program
-check 'every kernel has the registers for its largest block' awk '
-    $3 > (FILENAME ~ /step28[^\/]*$/ ? 255 : $1 == "sm_53" ? 32 : 64) { print FILENAME, $0; over++ }
+check 'every kernel outside step 28 has the registers for a block of 1024' awk '
+    FILENAME !~ /step28[^\/]*$/ && $3 > ($1 == "sm_53" ? 32 : 64) { print FILENAME, $0; over++ }
     END { exit over || !NR }' "$tmp"/*.used
+
+# Step 28 states its one block size, and its blocks per SM, in __launch_bounds__. ptxas then keeps to
+# the registers that those leave, and spills what does not fit.
+# shellcheck disable=SC2016 # an awk program
+never_spills() { awk '$4 != 0 { print FILENAME, $0; over++ } END { exit over || !NR }' "$@"; }
+check 'no kernel of step 28 spills registers' never_spills "$tmp"/step28*.used
+cp -R steps/shared "$tmp/" && cp -R steps/28-attention "$tmp/98-changed"
+sed -i 's/__launch_bounds__(BLOCK, /&2 * /' "$tmp/98-changed/grouped.cu"
+check 'one with twice the blocks per SM compiles' compile step98-grouped STEP_SOURCES="$tmp/98-changed/grouped.cu"
+expect 'and is found to spill' 1 step98-grouped never_spills "$tmp/step98-grouped.used"
 
 # grids PROGRAM: on each architecture, its launches are held against what fits.
 grids() (
@@ -63,21 +78,30 @@ grids() (
     for arch in $archs; do
         grep -q "^$arch " "$tmp/$1.used" || continue
         # shellcheck disable=SC2046 # lists of words
-        "$tmp/launches" $(limits "$arch") $(sed -n "s/^$arch //p" "$tmp/$1.used") >"$tmp/grids" || status=$?
+        "$tmp/launches" $(limits "$arch") $(grep "^$arch " "$tmp/$1.used" | cut -d ' ' -f 2,3) >"$tmp/grids" || status=$?
         sort -u -t : -k 1,1 "$tmp/grids" | sed "s/^/$arch /"
     done
     exit $status
 )
+
+# Step 27's grids are meant to fill the GPU several times, and its own header says how many.
+grids_within() (export AIM="$1" && grids "$2")
+echo 'int main() { printf("%d", BLOCKS_PER_SM); }' >"$tmp/aim.cu"
+aim=$("$NVCC" -w -include stdio.h -include steps/27-sampling/parts.cuh "$tmp/aim.cu" -o "$tmp/aim" && "$tmp/aim") || exit
+
 for program in $(programs); do
     case $program in
-    step0[5-9] | step1[01457] | step23) expect "$program sizes its grid to fit" 0 ' fits: ' grids "$program" ;;
-    step27 | step27-split | step27-whole-row) ;; # their grids are meant to fill the GPU several times
+    step0[5-9] | step1[01457] | step2[38]) expect "$program sizes its grid to fit" 0 ' fits: ' grids "$program" ;;
+    step27 | step27-split | step27-whole-row)
+        expect "$program keeps to its BLOCKS_PER_SM" 0 ' fits: ' grids_within "$aim" "$program"
+        expect "$program has more than half of those" 1 ' too many: ' grids_within $((aim / 2)) "$program"
+        ;;
     *) check "$program launches no more than fits" grids "$program" ;;
     esac
 done
 
 # Step 14's kernel has more than 32 registers, so a count of threads alone says too much.
-cp -R steps/shared "$tmp/" && cp -R steps/14-columns "$tmp/99-changed"
+cp -R steps/14-columns "$tmp/99-changed"
 sed -i 's/job->forced_blocks_per_sm/job->blocks_per_sm/' "$tmp/shared/launch.cuh"
 check 'a step that does not ask CUDA compiles' compile step99 STEP_SOURCES="$tmp/99-changed/kernel.cu"
 expect 'and is found to launch too many' 1 '^sm_90 too many' grids step99

@@ -3,7 +3,10 @@
 // Runs a step's host code with no GPU, by standing in for the CUDA runtime. The arguments describe
 // an SM, and what ptxas says of each kernel. It fails if a grid that follows the number of SMs has
 // more blocks than fit on them at once.
-#include "harness/problem.h"
+//
+// Some grids are meant to fill the GPU several times. For those, AIM in the environment says how
+// many blocks per SM are allowed, before the grid is rounded up to the same number for each row.
+#include "harness/device.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -13,7 +16,7 @@
 extern const struct step THIS_STEP;
 
 // An SM has four register files. A warp takes its registers from one of them, 256 at a time.
-enum { WARP = 32, REGISTER_FILES = 4, REGISTERS_PER_FILE = 16384, REGISTER_UNIT = 256 };
+enum { REGISTER_FILES = 4, REGISTERS_PER_FILE = 16384, REGISTER_UNIT = 256 };
 enum { SMS = 50, MAX_KERNELS = 32, MAX_LAUNCHES = 8 };
 
 struct dim3 {
@@ -34,6 +37,8 @@ struct call {
     struct launch launches[MAX_LAUNCHES];
     size_t count;
 };
+
+struct device device;
 
 static char **arguments;
 static struct kernel kernels[MAX_KERNELS];
@@ -74,7 +79,7 @@ static size_t registers_of(const struct kernel *kernel)
 
 static size_t blocks_with_threads(size_t block)
 {
-    return least(number(arguments[1]) / WARP / ((block + WARP - 1) / WARP), number(arguments[2]));
+    return least(device.threads_per_sm / WARP / ((block + WARP - 1) / WARP), device.blocks_per_sm);
 }
 
 static size_t blocks_that_fit(const struct kernel *kernel, size_t block)
@@ -165,32 +170,37 @@ DOES_NOTHING(cudaGetDevice)
 DOES_NOTHING(cudaGetLastError)
 DOES_NOTHING(cudaDeviceGetAttribute)
 // NOLINTEND(bugprone-reserved-identifier)
-DOES_NOTHING(host_alloc) // only for filling inputs. The real one would need a device linked
+
+// The harness calls these two only when it makes inputs. The real ones would need a device linked.
+void *host_alloc(size_t bytes)
+{
+    return malloc(bytes);
+}
+
+size_t device_free_bytes(void)
+{
+    return 0;
+}
 
 static struct call call_step(const struct trial *trial, unsigned sms)
 {
     static _Alignas(256) float memory[4]; // only kernels would look at it
-    const struct problem *const problem = THIS_STEP.problem;
-    const unsigned block = THIS_STEP.block;
-    const struct job job = {
-        .a = memory + trial->offset_a,
-        .b = memory + trial->offset_b,
-        .out = memory,
-        .scratch = memory,
-        .state = memory,
-        .rows = trial->rows,
-        .cols = trial->cols,
-        .n = trial->rows * trial->cols,
-        .block = block,
-        .sms = sms,
-        .blocks_per_sm = (unsigned)blocks_with_threads(block),
-        .k = problem->usual_k,
-        .segments = problem->segments != NULL ? problem->segments(trial->cols, 0) : 0,
-        .heads = trial->heads.queries != 0 ? trial->heads : problem->usual_heads,
-    };
+    device.sms = sms;
+    struct job job = job_for(&THIS_STEP, trial);
+    job.a = memory + trial->offset_a;
+    job.b = memory + trial->offset_b;
+    job.out = job.scratch = job.state = memory;
     this_call.count = 0;
     THIS_STEP.run(&job);
     return this_call;
+}
+
+static size_t most_blocks(const struct launch *launch, size_t rows)
+{
+    const char *const aim = getenv("AIM");
+    if (aim != NULL)
+        return (SMS * number(aim) + rows - 1) / rows * rows;
+    return SMS * blocks_that_fit(launch->kernel, volume(launch->block));
 }
 
 // Returns how many launches are too large. A grid that is the same on twice the SMs follows only
@@ -205,7 +215,7 @@ static unsigned check_trial(const struct trial *trial)
         if (blocks == volume(doubled.launches[i].grid) ||
             (launch->grid.y == 1 && doubled.launches[i].grid.y > 1))
             continue; // or else the step chose not to share out its work on the smaller GPU
-        const size_t fit = SMS * blocks_that_fit(launch->kernel, volume(launch->block));
+        const size_t fit = most_blocks(launch, trial->rows);
         printf("%s: %zu blocks, and %zu fit: %s at %zu x %zu\n", blocks > fit ? "too many" : "fits",
                blocks, fit, launch->kernel->name, trial->rows, trial->cols);
         too_large += blocks > fit;
@@ -218,6 +228,8 @@ int main(int argc, char **argv)
     if (argc < 3)
         errx(2, "usage: launches THREADS_PER_SM BLOCKS_PER_SM [KERNEL REGISTERS]...");
     arguments = argv;
+    device.threads_per_sm = (unsigned)number(argv[1]);
+    device.blocks_per_sm = (unsigned)number(argv[2]);
     const struct trials benched = THIS_STEP.problem->benched;
     unsigned too_large = 0;
     for (size_t i = 0; i < benched.count; i++) {
