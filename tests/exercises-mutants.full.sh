@@ -30,7 +30,7 @@ earns_nothing() {
     case $(grep "^$1 " tests/exercises/starts) in *' slow: '*) allowed='void|wrong|slow' ;; *) allowed='void|wrong' ;; esac
     tried=0
     for object in $answers; do
-        c++ "build/on-sim/ex$1-checker.o" "$object" -lm -o program || return
+        link_answer "$1" "$object" program || return
         GRADE_TOKEN=t ./program 2>&1 | tail -n 1 | grep -Eqx "verdict t ($allowed)" || ! echo "$object earns marks" || return
         tried=$((tried + 1))
     done

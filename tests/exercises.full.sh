@@ -7,12 +7,13 @@ nvcc=$NVCC NVCC=no-nvcc # until it is needed: it is slow
 
 # judged NN "STAGE: name".
 judged() {
-    answer "$1" "$2" >"$(file_of "$1")" && build "ex$1-sim" &&
-        reaches "${2%%:*}" "$(sed -n '$s|^// says: ||p' "$(file_of "$1")")" "./ex$1-sim" --seed "$1"
+    answer "$1" "$2" >"$(file_of "$1")" && BUILD=build common/sim/compile "$(file_of "$1")" answer.o -Icommon &&
+        link_answer "$1" answer.o answer &&
+        reaches "${2%%:*}" "$(sed -n '$s|^// says: ||p' "$(file_of "$1")")" ./answer --seed "$1"
 }
 
 for number in $(numbers); do
-    is core "$number" || check_both_ends "$number"
+    if is core "$number"; then build "build/on-sim/ex$number-checker.o" build/sim/rewrite; else check_both_ends "$number"; fi
     answers "$number" >"$tmp/answers"
     if [ -s "$tmp/answers" ]; then
         check "exercise $number has several other right answers" test "$(grep -c "^$(best_stage "$number"): " "$tmp/answers")" -ge 3

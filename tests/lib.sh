@@ -6,6 +6,7 @@
 #                                           that matches the extended regular expression PATTERN
 #   skip NAME WHY
 #   have PROGRAM
+#   with_real_headers COMMAND...            runs it without the empty header that tests/run sets up
 #   programs                                the programs that use the harness: step03, step03-strided, ...
 #   build_changed COMMAND...                builds the kernel that COMMAND prints, as $changed
 #
@@ -19,6 +20,7 @@ trap 'rm -rf "$tmp"' EXIT
 
 pass() { printf 'ok   %s\n' "$1"; }
 have() { command -v "$1" >/dev/null 2>&1; }
+with_real_headers() (CPLUS_INCLUDE_PATH=$(echo "${CPLUS_INCLUDE_PATH:-}" | cut -s -d : -f 2-) && "$@")
 
 # With ONLY_SKIP set, as in CI, to skip for any other reason is to fail.
 skip() {
@@ -55,6 +57,9 @@ programs() {
     for folder in $(common/make/folders steps); do printf '%s\n' "$folder"/*.cu; done |
         sed -E '/^steps.(00|29)-/d; s|steps/(..)[^/]*/(.*)\.cu|step\1-\2|; s/-kernel//'
 }
+
+# As STEP_SOURCES, these build each step without the files that it is timed against.
+kernels() { common/make/folders steps | sed '/^steps.00-/d; /^steps.29-/d; s|$|/kernel.cu|' | xargs; }
 
 # make_changed KERNEL builds it as $changed, with the harness and the simulator that are in $BUILD.
 changed=$tmp/on-sim/step99

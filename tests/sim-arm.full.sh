@@ -19,7 +19,7 @@ BUILD=$tmp/arm CXX=aarch64-linux-gnu-g++ EMULATOR=qemu-aarch64
 steps=$(for kernel in steps/*/kernel.cu; do echo "$kernel" | cut -c7-8; done | grep -vx 29)
 # shellcheck disable=SC2046 # a list of targets
 make -s -j2 BUILD="$BUILD" CC='aarch64-linux-gnu-gcc -DSIM_SLOTS=2048' CXX=$CXX WERROR=1 -o "$BUILD/sim/rewrite" \
-    $(for n in $steps; do echo "$BUILD/on-sim/step$n"; done) || exit
+    STEP_SOURCES="$(kernels)" $(for n in $steps; do echo "$BUILD/on-sim/step$n"; done) || exit
 
 # A step on a matrix refuses --n, with status 2.
 is_right_at_one_size() {

@@ -31,8 +31,8 @@ fi
 BUILD=$tmp/clang CXX=clang++
 steps=$(for kernel in steps/*/kernel.cu; do echo "$kernel" | cut -c7-8; done | grep -vx -e 00 -e 29)
 # shellcheck disable=SC2046 # a list of targets
-make -s BUILD="$BUILD" CC=clang CXX=$CXX WERROR=1 $(for n in $steps; do echo "$BUILD/on-sim/step$n"; done) ||
-    exit
+make -s BUILD="$BUILD" CC=clang CXX=$CXX WERROR=1 STEP_SOURCES="$(kernels)" \
+    $(for n in $steps; do echo "$BUILD/on-sim/step$n"; done) || exit
 check_mistakes
 check_programs
 check_counts

@@ -6,16 +6,31 @@
 
 mutate() { awk -v chosen="$2" -f common/course/mutate.awk "$1"; }
 
-# run_mutant FOLDER FILE N runs that step, with the Nth mistake in FILE. If N is -1, there is none.
+# run_mutant PROGRAM FILE N runs that .cu file of a step, with the Nth mistake in FILE. If N is -1,
+# there is none.
 run_mutant() {
     rm -rf "$tmp/shared" "$tmp/99-changed"
-    cp -R steps/shared "$tmp/shared" && cp -R "$1" "$tmp/99-changed" || return 9
+    cp -R steps/shared "$tmp/shared" && cp -R "${1%/*}" "$tmp/99-changed" || return 9
     case $2 in steps/shared/*) copy=$tmp/shared ;; *) copy=$tmp/99-changed ;; esac
-    mutate "$2" "$3" >"$copy/${2##*/}" && make_changed "$tmp/99-changed/kernel.cu" || return 9
-    timeout 300 "$changed" --check
-}
+    mutate "$2" "$3" >"$copy/${2##*/}" && mv "$tmp/99-changed/${1##*/}" "$tmp/program.cu" &&
+        mv "$tmp/program.cu" "$tmp/99-changed/kernel.cu" && make_changed "$tmp/99-changed/kernel.cu" || return 9
 
-# is_needed FILE N FOLDER...: one of those steps fails without that safeguard.
+    # The trial that caught the mutant before often catches this one, and it may be the last of many.
+    if [ "$1" = "$caught_in" ]; then
+        # shellcheck disable=SC2086 # several options
+        timeout 300 "$changed" --check $caught_by
+        [ $? -ne 1 ] || return 1
+    fi
+    timeout 300 "$changed" --check >"$tmp/printed" 2>&1
+    ended=$?
+    cat "$tmp/printed"
+    caught_by=$(sed -n 's/^To repeat it: .*step99 //p' "$tmp/printed")
+    caught_in=${caught_by:+$1}
+    return $ended
+}
+caught_in=
+
+# is_needed FILE N PROGRAM...: one of those fails without that safeguard.
 is_needed() {
     mutated=$1 mistake=$2
     shift 2
@@ -26,7 +41,7 @@ is_needed() {
     return 1
 }
 
-# check_file FILE FOLDER... adds the file's safeguards to $tmp/taken.
+# check_file FILE PROGRAM... adds the file's safeguards to $tmp/taken.
 check_file() {
     file=$1
     shift
@@ -40,20 +55,21 @@ check_file() {
     done <"$tmp/list"
 }
 
-for kernel in steps/*/kernel.cu; do
-    folder=${kernel%/*}
-    case $folder in steps/0[01]-* | steps/29-*) continue ;; esac # token.full.sh has step 29
-    check "$kernel passes with nothing taken out" run_mutant "$folder" "$kernel" -1
-    $CXX -MM -MG -x c++ "$kernel" | tr ' ' '\n' | grep '\.cuh\?$' | sort -u >"$tmp/sources"
-    grep -v /shared/ "$tmp/sources" | while read -r source; do
-        check_file "$source" "$folder"
-    done
-    sed -n "s|.*/shared/|$folder |p" "$tmp/sources" >>"$tmp/headers"
+# steps.full.sh shows that every step passes as it is, and these that a copy does too.
+aside=$(echo steps/27-*/whole-row.cu)
+for program in steps/07-*/kernel.cu "$aside"; do
+    check "$program passes with nothing taken out" run_mutant "$program" "$program" -1
 done
 
-for header in steps/shared/*.cuh; do
-    # shellcheck disable=SC2046 # a list of folders
-    check_file "$header" $(awk -v name="${header##*/}" '$2 == name { print $1 }' "$tmp/headers" | uniq)
+# Each line of $tmp/uses is a file, and a program that runs it. token.full.sh has step 29.
+for program in $(kernels) "$aside"; do
+    case $program in steps/01-*) continue ;; esac
+    $CXX -MM -MG -x c++ -DTHIS_STEP "$program" | tr ' ' '\n' | sed -n "s|.*/shared/|steps/shared/|; s|\.cuh\?$|& $program|p" | sort -u
+done >"$tmp/uses"
+
+for source in $(cut -d ' ' -f 1 "$tmp/uses" | grep -v /shared/ | sort -u) steps/shared/*.cuh; do
+    # shellcheck disable=SC2046 # a list of programs
+    check_file "$source" $(awk -v name="$source" '$1 == name { print $2 }' "$tmp/uses")
 done
 check 'there were over 100 to take out' test "$(wc -l <"$tmp/taken")" -gt 100
 

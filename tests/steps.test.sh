@@ -4,9 +4,8 @@
 . tests/lib.sh
 
 steps=$(programs | grep -v -e -)
-kernels=$(common/make/folders steps | sed '/^steps.00-/d; /^steps.29-/d; s|$|/kernel.cu|' | xargs)
 # shellcheck disable=SC2046,SC2086 # lists of programs
-build() { make -j"$(nproc)" BUILD="$BUILD" NVCC="$NVCC" STEP_SOURCES="$kernels" $(printf "$bin/%s\\n" $steps); }
+build() { make -j"$(nproc)" BUILD="$BUILD" NVCC="$NVCC" STEP_SOURCES="$(kernels)" $(printf "$bin/%s\\n" $steps); }
 
 at_one_size() {
     case $("$1" --help) in

@@ -110,6 +110,7 @@ static const struct trial checked[] = {
     {2, 70, .heads = {7, 1, 64}, .sms = 2},
     {5, 40, .heads = {2, 2, 128}, .sms = 3},
     {1, 35, .heads = {13, 1, 128}},
+    {3, 3, .heads = {5, 1, 128}, .sms = 1},
     {34, 3, .heads = {1, 1, 64}, .sms = 2},
     {1, 70001, .heads = {16, 2, 128}},
     {67, 1001, .heads = {15, 5, 64}},

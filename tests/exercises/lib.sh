@@ -15,6 +15,8 @@ enter_copy() {
 }
 
 build() { make -s NVCC="$NVCC" ARCH="$arch" BUILD=build "$@"; }
+# link_answer NN OBJECT PROGRAM. With the static library, the link takes half the time.
+link_answer() { ${CXX:-c++} "build/on-sim/ex$1-checker.o" "$2" -static-libstdc++ -lm -pthread -o "$3"; }
 numbers() { printf '%s\n' exercises/[0-9][0-9]-* | cut -d/ -f2 | cut -d- -f1; }
 file_of() { echo "$(echo exercises/"$1"-*)/kernel.cu"; }
 is() { grep -qx "$1" "$flags/ex$2.flags"; }

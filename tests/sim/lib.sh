@@ -145,7 +145,7 @@ check_counts() {
 }
 
 prints_as_recorded() {
-    build "$1.cu" && run >/dev/null && diff "$1.h100" "$tmp/out"
+    with_real_headers build "$1.cu" && run >/dev/null && diff "$1.h100" "$tmp/out"
 }
 
 # check_agreement NAME... for programs in tests/sim/agreement.
