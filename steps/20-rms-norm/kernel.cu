@@ -103,7 +103,7 @@ static __global__ void __launch_bounds__(MAX_BLOCK, 1)
         add_residual<LANES>(x, residual);
     for (int k = 0; k < LOADS; k++)
         sum = add_squares(sum, x[k]);
-    const float scale = rsqrtf(__fdividef(row_sum<LANES>(sum), m.cols) + n.eps);
+    const float scale = rsqrtf(fmaf(row_sum<LANES>(sum), __fdividef(1.0f, m.cols), n.eps));
 
     if (blockIdx.y == gridDim.y - 1)
         write_batch<LANES>(r, x, scale, w);
@@ -125,8 +125,9 @@ static void launch_as(struct launch on, matrix<T> m, extras<T> n)
         grid.y = min((size_t)on.sms / grid.x, batches);
     const size_t ahead = rows_ahead(on, m.rows, m.cols * sizeof(T) * (RESIDUAL ? 2 : 1));
     const bool IS_WIDE = alignof(V) == 16;
-    const auto kernel = ahead == m.rows ? norm_rows<V, LOADS, LANES, RESIDUAL, IS_WIDE, T>
-                                        : norm_rows<V, LOADS, LANES, RESIDUAL, false, T>;
+    const bool is_small = m.rows * m.cols * sizeof(T) <= 4 << 20;
+    const auto kernel = is_small ? norm_rows<V, LOADS, LANES, RESIDUAL, IS_WIDE, T>
+                                 : norm_rows<V, LOADS, LANES, RESIDUAL, false, T>;
     kernel<<<grid, block, 0, on.stream>>>(m, n, ahead);
 }
 

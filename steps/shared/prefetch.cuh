@@ -27,7 +27,8 @@ template <class T> static __device__ void prefetch_all(const T *x, size_t count)
 static inline size_t rows_ahead(struct launch on, size_t rows, size_t row_bytes)
 {
     const size_t bytes = (size_t)on.sms * 16384;
-    return rows * row_bytes > 16 * bytes ? divide_up(bytes, row_bytes) : rows;
+    return rows * row_bytes > 16 * bytes && row_bytes <= 128 * 1024 ? divide_up(bytes, row_bytes)
+                                                                    : rows;
 }
 
 // A streaming load tells the cache to evict this line first, when it needs room.
