@@ -119,6 +119,10 @@ static double aim(const double *x, struct arguments a, double *u)
             *u = isnan(end) ? (before[i] + before[i + 1]) / 2 / total : end * (1 - 0x1p-24);
             token = (double)(best[i] - x);
         }
+    // A later token may weigh more than 0, but too little to change a sum. Rounding can draw it.
+    for (size_t i = kept; end == 1 && a.top_p == 1 && !isnan(token) && best[i] != NULL; i++)
+        if ((*best[i] - x[(size_t)token]) / a.temperature > log(FLT_TRUE_MIN))
+            token = NAN;
     free(best), free(before);
     return total == 0 ? NO_INDEX : token;
 }
