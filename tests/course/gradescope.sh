@@ -5,7 +5,7 @@ autograder=$tmp/autograder
 class=$autograder/submission
 set_up() {
     mkdir -p "$autograder/source" "$autograder/results" "$tmp/apt" && ln -s /bin/true "$tmp/apt/apt-get" &&
-        make -s gradescope EXERCISES=core TIME_LIMIT=20 && unzip -q build/gradescope.zip -d "$autograder/source" &&
+        make -s gradescope EXERCISES=core TIME_LIMIT=10 && unzip -q build/gradescope.zip -d "$autograder/source" &&
         holds_no_answer "$autograder/source" && cp -p "$autograder/source/run_autograder" "$autograder/" &&
         AUTOGRADER=$autograder PATH=$tmp/apt:$PATH bash "$autograder/source/setup.sh"
 }

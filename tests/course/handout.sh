@@ -31,7 +31,7 @@ compares_as_here() {
 }
 check 'a step keeps what it is compared with' compares_as_here
 check 'a step of part three is handed out' unpack_handout STEPS=21 EXERCISES=22
-expect 'and runs by itself' 0 '^Right in all' sh -c "cd '$handout' && make -s -j 2 step21-sim && ./step21-sim --check"
+expect 'and runs by itself' 0 '^Right at' sh -c "cd '$handout' && make -s -j 2 step21-sim && ./step21-sim --check --rows 2 --cols 40001"
 
 # A page that shows answers in each way that docs/writing.md allows.
 fold() { printf '\n<details>\n<summary>Answer</summary>\n\n%s\n\n</details>\n' "$1"; }
