@@ -11,6 +11,7 @@ mutate() { awk -v chosen="$2" -f common/course/mutate.awk "$1"; }
 run_mutant() {
     rm -rf "$tmp/shared" "$tmp/99-changed"
     cp -R steps/shared "$tmp/shared" && cp -R "${1%/*}" "$tmp/99-changed" || return 9
+    sed -i "/ void prefetch(/ { n; s/\$/$in_prefetch/; }" "$tmp/shared/prefetch.cuh"
     case $2 in steps/shared/*) copy=$tmp/shared ;; *) copy=$tmp/99-changed ;; esac
     mutate "$2" "$3" >"$copy/${2##*/}" && mv "$tmp/99-changed/${1##*/}" "$tmp/program.cu" &&
         mv "$tmp/program.cu" "$tmp/99-changed/kernel.cu" && make_changed "$tmp/99-changed/kernel.cu" || return 9
@@ -28,7 +29,7 @@ run_mutant() {
     caught_in=${caught_by:+$1}
     return $ended
 }
-caught_in=
+caught_in='' in_prefetch=''
 
 # is_needed FILE N PROGRAM...: one of those fails without that safeguard.
 is_needed() {
@@ -41,6 +42,12 @@ is_needed() {
     return 1
 }
 
+# The simulator ignores a prefetch. To test its guard, it becomes a load, which must stay in bounds.
+guards_a_prefetch() (
+    in_prefetch=' const char byte = *(const char *)address; (void)byte;'
+    run_mutant "$3" "$1" -1 && is_needed "$@"
+)
+
 # check_file FILE PROGRAM... adds the file's safeguards to $tmp/taken.
 check_file() {
     file=$1
@@ -49,6 +56,8 @@ check_file() {
     while read -r n line mutant; do
         if grep -Fq "${file#steps/}|$(sed -n "${line%:}s/^ *//p" "$file")|" tests/sim/spare-checks; then
             check "$file does not need line $line $mutant" run_mutant "$1" "$file" "$n"
+        elif sed -n "$((${line%:} + 1))p" "$file" | grep -q '^ *prefetch[a-z_]*('; then
+            check "$file prefetches out of bounds with line $line $mutant" guards_a_prefetch "$file" "$n" "$@"
         else
             check "$file fails with line $line $mutant" is_needed "$file" "$n" "$@"
         fi </dev/null
