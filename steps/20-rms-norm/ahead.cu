@@ -90,7 +90,7 @@ static void launch_as(struct launch on, matrix<T> m, extras<T> n)
     const dim3 block = block_for(on, divide_up(m.cols, LOADS * V::WIDTH), LANES);
     dim3 grid = divide_up(m.rows, block.y);
     const size_t ahead = rows_ahead(on, m.rows, m.cols * sizeof(T));
-    const bool IS_WIDE = alignof(V) == 16;
+    const bool IS_WIDE = alignof(V) == 16; // only wide loads can stream
     const bool is_small = m.rows * m.cols * sizeof(T) <= 4 << 20;
     const auto kernel =
         is_small ? norm_rows<V, LOADS, LANES, IS_WIDE, T> : norm_rows<V, LOADS, LANES, false, T>;

@@ -124,7 +124,7 @@ static void launch_as(struct launch on, matrix<T> m, extras<T> n)
     if (grid.x < on.sms && m.in != m.out && !RESIDUAL) // in place, one would spoil another's input
         grid.y = min((size_t)on.sms / grid.x, batches);
     const size_t ahead = rows_ahead(on, m.rows, m.cols * sizeof(T) * (RESIDUAL ? 2 : 1));
-    const bool IS_WIDE = alignof(V) == 16;
+    const bool IS_WIDE = alignof(V) == 16; // only wide loads can stream
     const bool is_small = m.rows * m.cols * sizeof(T) <= 4 << 20;
     const auto kernel = is_small ? norm_rows<V, LOADS, LANES, RESIDUAL, IS_WIDE, T>
                                  : norm_rows<V, LOADS, LANES, RESIDUAL, false, T>;

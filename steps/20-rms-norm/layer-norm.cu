@@ -68,7 +68,7 @@ static __global__ void __launch_bounds__(MAX_BLOCK)
     for (ptrdiff_t i = threadIdx.x; i < r.length; i += blockDim.x)
         all = join(all, moments_of(r.in[i]));
     all = row_join(all);
-    const float scale = rsqrtf(__fdividef(all.squares, all.count) + eps);
+    const float scale = rsqrtf(fmaf(all.squares, __fdividef(1.0f, all.count), eps));
 
 #pragma unroll 1
     for (ptrdiff_t i = threadIdx.x; i < r.length; i += blockDim.x) {

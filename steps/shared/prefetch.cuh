@@ -22,8 +22,9 @@ template <class T> static __device__ void prefetch_all(const T *x, size_t count)
         prefetch(&x[i]);
 }
 
-// How many rows ahead to prefetch: enough that memory stays busy while one load waits. A small
-// matrix, of up to 35 MB on an H100, gains nothing from that. It gets `rows`, past its end.
+// How many rows ahead to prefetch: enough that memory stays busy while one load waits. Two kinds of
+// matrix get `rows`, which is past the end. One of up to 35 MB on an H100 gains nothing. One with
+// very long rows loses, since it needs the cache to read each row twice.
 static inline size_t rows_ahead(struct launch on, size_t rows, size_t row_bytes)
 {
     const size_t bytes = (size_t)on.sms * 16384;
