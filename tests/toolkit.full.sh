@@ -21,23 +21,24 @@ limits() {
     esac
 }
 
-# compile PROGRAM [MAKE-ARGUMENT...]: PROGRAM.used gets lines of "architecture kernel registers spills".
+# compile PROGRAM [MAKE-ARGUMENT...]: PROGRAM.used gets lines of "architecture kernel registers spills
+# threads". The last is the largest block that its __launch_bounds__ allows, which the PTX records.
 # The macro lets step 17 include CUDA 13's cooperative_groups.h, which otherwise insists on C++17.
 compile() (
     program=$1 for=$archs dialect='-std=c++14 -DCCCL_IGNORE_DEPRECATED_CPP_DIALECT'
-    shift
+    kept=$tmp/$program.kept
+    mkdir "$kept" && shift || exit
     case $program in step06-cub | step06-groups | step07-ordered) dialect=-std=c++17 ;; esac
     case $program in
     step20-layer-norm | step22-rows) ;; # the library has these
     *-*) for=sm_75 ;;                   # the others are much like their step's kernel.cu
     esac
     # shellcheck disable=SC2086 # a list of architectures
-    NVCC_APPEND_FLAGS="$dialect -Xptxas -v" build ARCH="$for" GENCODE="$(gencode $for)" -o "$tmp/on-gpu/flags" "$@" \
-        "$tmp/on-gpu/$program.o" >"$tmp/$program.log" 2>&1 ||
+    NVCC_APPEND_FLAGS="$dialect -Xptxas -v -keep -keep-dir $kept" build ARCH="$for" GENCODE="$(gencode $for)" \
+        -o "$tmp/on-gpu/flags" "$@" "$tmp/on-gpu/$program.o" >"$tmp/$program.log" 2>&1 ||
         { grep -vE '^ptxas info|stack frame' "$tmp/$program.log"; exit 1; }
-    awk -F "'" '/Compiling entry/ { kernel = $4 " " $2; spills = 0 }
-        sub(/.*stack frame, /, "") { spills += $0 }
-        sub(/.*Used /, "") { print kernel, $0 + 0, spills }' "$tmp/$program.log" >"$tmp/$program.used"
+    awk -f tests/occupancy/registers.awk "$kept"/*.ptx "$tmp/$program.log" >"$tmp/$program.used"
+    rm -r "$kept"
     test -s "$tmp/$program.used"
 )
 
@@ -54,9 +55,10 @@ check "every step compiles for $archs" compile_all
 
 # A block has 64K registers, and 32K on sm_53. A kernel that needs more fails to launch.
 # shellcheck disable=SC2016 # an awk program
-check 'every kernel outside step 28 has the registers for a block of 1024' awk '
-    FILENAME !~ /step28[^\/]*$/ && $3 > ($1 == "sm_53" ? 32 : 64) { print FILENAME, $0; over++ }
-    END { exit over || !NR }' "$tmp"/*.used
+can_launch() {
+    awk '$3 * $5 > ($1 == "sm_53" ? 32768 : 65536) { print FILENAME, $0; over++ } END { exit over || !NR }' "$@"
+}
+check 'every kernel has the registers for its largest block' can_launch "$tmp"/*.used
 
 # Step 28 states its one block size, and its blocks per SM, in __launch_bounds__. ptxas then keeps to
 # the registers that those leave, and spills what does not fit.
@@ -67,6 +69,10 @@ cp -R steps/shared "$tmp/" && cp -R steps/28-attention "$tmp/98-changed"
 sed -i 's/__launch_bounds__(BLOCK, /&2 * /' "$tmp/98-changed/grouped.cu"
 check 'one with twice the blocks per SM compiles' compile step98-grouped STEP_SOURCES="$tmp/98-changed/grouped.cu"
 expect 'and is found to spill' 1 step98-grouped never_spills "$tmp/step98-grouped.used"
+cp -R steps/28-attention "$tmp/97-changed"
+sed -i 's/__launch_bounds__(.*))//' "$tmp/97-changed/grouped.cu"
+check 'one with no bounds compiles' compile step97-grouped STEP_SOURCES="$tmp/97-changed/grouped.cu"
+expect 'and is found to lack the registers for 1024 threads' 1 ' 1024$' can_launch "$tmp/step97-grouped.used"
 
 # grids PROGRAM: on each architecture, its launches are held against what fits.
 grids() (
