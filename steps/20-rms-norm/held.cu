@@ -67,7 +67,7 @@ static __global__ void __launch_bounds__(MAX_BLOCK, 1) norm_rows(matrix<T> m, ex
     read_batch<LANES>(r, x, weights, w, has_weights);
     for (int k = 0; k < LOADS; k++)
         sum = add_squares(sum, x[k]);
-    const float scale = rsqrtf(__fdividef(row_sum<LANES>(sum), m.cols) + n.eps);
+    const float scale = rsqrtf(fmaf(row_sum<LANES>(sum), __fdividef(1.0f, m.cols), n.eps));
 
     write_batch<LANES>(r, x, scale, w);
 #pragma unroll 1
