@@ -15,7 +15,7 @@ check 'code is searched' finds __shfl_down_sync '$$(`#search-results a`).some(a 
 check 'signs in a query are plain text' finds '*sum+%2B%3D+a[i]' '$$(`#search-results a`).some(a => a.href.includes(`steps-00`))'
 check 'and so is HTML' finds '<img+src=x>(' '!$(`main img`) && $(`#search-status`).textContent.includes(`<img src=x>(`)'
 check 'every word must be there' finds 'warp+zzzz' '$$(`#search-results li`).length == 0'
-check "an exercise's answer is not found" holds 'SEARCH_INDEX.every(section => !/^solutions|hints/.test(section.url))'
+check "an exercise's answer is not found" holds 'SEARCH_INDEX.every(section => !/^solutions|hints/.test(section.url.split(`#`)[0]))'
 leads_somewhere() {
     sed -n 's/^{url:"\([^"]*\)".*/<a href="\1">/p' "$site/search-index.js" >"$tmp/copied/all-found.html" &&
         [ -s "$tmp/copied/all-found.html" ] && no_dead_links "$tmp/copied"
