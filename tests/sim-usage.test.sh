@@ -80,10 +80,11 @@ expect "the program's own exit status is kept" 7 '^bye$' try 'int main() { puts(
 expect "a failed assert after a fault gives status 1" 1 'Assertion' \
     try '__global__ void k(int *x) { ++*x; } int main() { int *x; cudaMalloc(&x, 4); k<<<1, 1>>>(x); assert(!x); }'
 
-# A step and the file before it are linked together, and may each define a struct with one name.
+# A step and the file before it are linked together, and may each give one name to different things.
 same_name() {
     BUILD=$BUILD common/sim/compile tests/sim/same-name.cu "$tmp/first.o" &&
         BUILD=$BUILD common/sim/compile tests/sim/same-name.cu "$tmp/second.o" -DSECOND &&
         $CXX "$tmp/first.o" "$tmp/second.o" "$BUILD/sim/libsim.a" -lm -o "$tmp/both" && "$tmp/both"
 }
-expect "a launch takes its own file's struct, where another file has one of that name" 0 '^2 40$' same_name
+expect "a file keeps its own structs, functions and shared arrays, where another has the same names" 0 \
+    '^2222 4444 4$' same_name

@@ -4,6 +4,7 @@
 
 // The runtime copies these references to the program's checked twin: see common/sim/compile.
 #define IN_SECTION "__attribute__((used, no_reorder, section(\"sim_references\")))"
+#define OF_THIS_FILE "__attribute__((abi_tag(\"sim_own\")))" // ../compile makes such names local
 
 // No other function has this alignment, so assembly.c can tell device functions by it.
 #define MARK_OF_DEVICE_CODE "__attribute__((aligned(64)))"
@@ -132,7 +133,7 @@ void rewrite_variables(struct token *keyword)
                                ours, n, n, n, ours)
                        : words("sim::declared<sizeof(%s), %s>(\"%s\", [] {})", ours, ours, n);
         references = words("%s static %s &%s %s = %s;", references, shared ? ours : "auto", n,
-                           keyword->side == OUTSIDE ? IN_SECTION : "", start);
+                           keyword->side == OUTSIDE ? IN_SECTION : OF_THIS_FILE, start);
         if (!is(end, ","))
             break;
     }

@@ -19,9 +19,8 @@ template <class T> SIM_INLINE void append(uint64_t *&words, const T &value)
     words += words_in<T>;
 }
 
-// Static, as is unpacker: two files may each have a struct of their own with the same name.
 template <class Kernel, class... Given>
-static SIM_INLINE int run(struct sim_launch launch, Kernel kernel, Given... arguments)
+SIM_INLINE int run(struct sim_launch launch, Kernel kernel, Given... arguments)
 {
     const auto closure = [=] { kernel(Given(arguments)...); };
     uint64_t words[(words_in<Kernel> + ... + words_in<Given>)+1] = {}, *end = words;
@@ -121,7 +120,7 @@ auto launch(Find find, Choose choose, Call call, struct sim_launch launch)
 }
 
 template <class... Wanted, size_t... Index>
-static sim_unpack *unpacker(void (*)(Wanted...), std::index_sequence<Index...>)
+sim_unpack *unpacker(void (*)(Wanted...), std::index_sequence<Index...>)
 {
     return [](const void *kernel, void **arguments, struct sim_launch *launch) {
         return run_function<Wanted...>(*launch, kernel,
@@ -135,8 +134,7 @@ struct kernel {
     kernel(const void *known) : address(const_cast<void *>(known))
     {
     }
-    template <class... Wanted>
-    SIM_INLINE kernel(void (*function)(Wanted...)) : address((void *)function)
+    template <class... Wanted> kernel(void (*function)(Wanted...)) : address((void *)function)
     {
         sim_remember_kernel(address, unpacker(function, std::index_sequence_for<Wanted...>()));
     }
