@@ -31,7 +31,7 @@ fails_with 'with no barrier' 'race-shared|uninit-shared' '/__syncthreads/d'
 
 source=steps/20-rms-norm/kernel.cu
 fails_with 'with no eps' '^WRONG' 's/, n.eps))/, 0.0f))/'
-fails_with 'that counts one column too many' '^WRONG' 's/(1.0f, m.cols)/(1.0f, m.cols + 1)/'
+fails_with 'that counts one column too many' '^WRONG' 's,1.0f / m.cols,1.0f / (m.cols + 1),'
 
 source=steps/20-rms-norm/layer-norm.cu
 fails_with 'that forgets the gap between two means' '^WRONG' 's/a.count \* share \* gap/0.0f/'

@@ -2,11 +2,13 @@
 #include "../shared/prefetch.cuh"
 #include "../shared/rows.cuh"
 
+// Each vector gets a sum of its own, so that it need not wait for the one before.
 template <class V> static __device__ float add_squares(float sum, V x)
 {
+    float squares = 0.0f;
     for (int i = 0; i < V::WIDTH; i++)
-        sum = fmaf(element(x, i), element(x, i), sum);
-    return sum;
+        squares = fmaf(element(x, i), element(x, i), squares);
+    return sum + squares;
 }
 
 // Both products are made in float, so the result is rounded only once.
@@ -24,103 +26,98 @@ template <class T> struct extras {
     float eps;
 };
 
-// Loads the batch at the start of r, and its weights, which are then on their way while we add.
-template <int LANES, bool STREAMS = false, int LOADS, class V>
-static __device__ void read_batch(row<V> r, V (&x)[LOADS], const V *weights, V (&w)[LOADS],
-                                  bool has_weights)
+// Loads a batch, up to in[end], and its weights, which are then on their way while we add.
+template <int LANES, int LOADS, class V>
+static __device__ void read_batch(const V *in, int end, V (&x)[LOADS], const V *weights,
+                                  V (&w)[LOADS], bool has_weights, bool streams = false)
 {
-    const int end = min(r.length, (ptrdiff_t)LOADS * LANES);
-    for (int k = 0; k < LOADS; k++) {
-        const V *const in = &r.in[k * LANES];
-        x[k] = k * LANES < end ? (STREAMS ? load_streaming(in) : *in) : V{};
+    for (int k = 0; k < LOADS; k++)
+        x[k] = k * LANES < end ? (streams ? load_streaming(&in[k * LANES]) : in[k * LANES]) : V{};
+    for (int k = 0; k < LOADS; k++)
         w[k] = k * LANES < end && has_weights ? weights[k * LANES] : filled<V>(1.0f);
-    }
 }
 
-// Scales the batch at the start of r.
 template <int LANES, int LOADS, class V>
-static __device__ void write_batch(row<V> r, V (&x)[LOADS], float scale, V (&weights)[LOADS])
+static __device__ void write_batch(V *out, int end, V (&x)[LOADS], float scale, V (&w)[LOADS])
 {
-    const int end = min(r.length, (ptrdiff_t)LOADS * LANES);
     for (int k = 0; k < LOADS; k++)
         if (k * LANES < end)
-            finish(&r.out[k * LANES], x[k], scale, weights[k]);
+            finish(&out[k * LANES], x[k], scale, w[k]);
 }
 
 // A thread holds its first batch, and reads any others twice.
-template <class V, int LOADS, int LANES, bool STREAMS, class T>
+template <class V, int LOADS, int LANES, bool FITS, class T>
 static __global__ void __launch_bounds__(MAX_BLOCK, 1)
-    norm_rows(matrix<T> m, extras<T> n, size_t ahead)
+    norm_rows(matrix<T> m, extras<T> n, float per_col, hints h)
 {
-    const bool MAY_BE_LONG = LOADS > 2 && LANES == WARP; // smaller batches are for rows that fit
     const ptrdiff_t first = first_vector<LOADS, LANES>(), step = LOADS * blockDim.x;
     const row<V> r = from(own_row<V>(m), first);
+    const int end = FITS ? r.length : min(r.length, step); // an int, so that the loads start sooner
     const V *const weights = (const V *)n.weights + first;
     const bool has_weights = n.weights != NULL;
-
-    const size_t later = (size_t)blockIdx.x * blockDim.y + threadIdx.y + ahead;
-    if (!STREAMS && later < m.rows)
-        prefetch_all(&m.in[later * m.in_stride], m.cols);
 
     V x[LOADS], w[LOADS];
     float sum = 0.0f;
     ptrdiff_t i = step;
 #pragma unroll 1
-    for (; MAY_BE_LONG && i < r.length; i += step) {
+    for (; !FITS && i < r.length; i += step) {
         load_batch<LANES>(x, r.in + i, r.length - i, 0.0f);
         for (int k = 0; k < LOADS; k++)
             sum = add_squares(sum, x[k]);
     }
-    read_batch<LANES, STREAMS>(r, x, weights, w, has_weights);
+    read_batch<LANES>(r.in, end, x, weights, w, has_weights, FITS && h.streams);
+    const size_t later = (size_t)blockIdx.x * blockDim.y + threadIdx.y + h.ahead;
+    if (later < m.rows)
+        prefetch_all(&m.in[later * m.in_stride], m.cols);
     for (int k = 0; k < LOADS; k++)
         sum = add_squares(sum, x[k]);
-    const float scale = rsqrtf(fmaf(row_sum<LANES>(sum), __fdividef(1.0f, m.cols), n.eps));
+    const float scale = rsqrtf(fmaf(row_sum<LANES>(sum), per_col, n.eps));
 
-    write_batch<LANES>(r, x, scale, w);
+    write_batch<LANES>(r.out, end, x, scale, w);
 #pragma unroll 1
-    for (i -= step; MAY_BE_LONG && i > 0; i -= step) { // backwards, as the cache has the last
-        read_batch<LANES>(from(r, i), x, weights + i, w, has_weights);
-        write_batch<LANES>(from(r, i), x, scale, w);
+    for (i -= step; !FITS && i > 0; i -= step) { // backwards, as the cache has the last
+        const int rest = min(r.length - i, step);
+        read_batch<LANES>(r.in + i, rest, x, weights + i, w, has_weights);
+        write_batch<LANES>(r.out + i, rest, x, scale, w);
     }
 }
 
-template <class V, int LOADS, int LANES, class T>
+template <class V, int LOADS, int LANES, bool FITS, class T>
 static void launch_as(struct launch on, matrix<T> m, extras<T> n)
 {
     const dim3 block = block_for(on, divide_up(m.cols, LOADS * V::WIDTH), LANES);
     dim3 grid = divide_up(m.rows, block.y);
-    const size_t ahead = rows_ahead(on, m.rows, m.cols * sizeof(T));
-    const bool IS_WIDE = alignof(V) == 16; // only wide loads can stream
-    const bool is_small = m.rows * m.cols * sizeof(T) <= 4 << 20;
-    const auto kernel =
-        is_small ? norm_rows<V, LOADS, LANES, IS_WIDE, T> : norm_rows<V, LOADS, LANES, false, T>;
-    kernel<<<grid, block, 0, on.stream>>>(m, n, ahead);
+    const hints h = hints_for(on, m.rows, m.cols * sizeof(T));
+    norm_rows<V, LOADS, LANES, FITS><<<grid, block, 0, on.stream>>>(m, n, 1.0f / m.cols, h);
 }
 
 // A row at another address gets narrow loads, but the same order of additions, so the same bits.
-template <int LOADS, int LANES, class T>
+template <int LOADS, int LANES, bool FITS, class T>
 static void launch_vectors(struct launch on, matrix<T> m, extras<T> n)
 {
     if (is_aligned(m) && (uintptr_t)n.weights % 16 == 0)
-        return launch_as<wide<T>, LOADS, LANES>(on, m, n);
-    return launch_as<narrow<T>, LOADS, LANES>(on, m, n);
+        return launch_as<wide<T>, LOADS, LANES, FITS>(on, m, n);
+    return launch_as<narrow<T>, LOADS, LANES, FITS>(on, m, n);
 }
 
 // Only the length of the rows chooses the order, as in step 19.
 template <class T> static void launch_norm(struct launch on, matrix<T> m, extras<T> n)
 {
     const size_t vectors = m.cols / wide<T>::WIDTH;
-    // An SM holds two blocks of 512 threads, but only one that is larger. That pays from 768 on.
-    if (vectors < 4 * 768)
-        on.block = min(on.block, 512u);
-    if (m.cols % wide<T>::WIDTH != 0)
-        return m.cols <= 32    ? launch_as<narrow<T, 1>, 8, 2>(on, m, n)
-               : m.cols <= 128 ? launch_as<narrow<T, 1>, 8, 8>(on, m, n)
-               : m.cols <= 256 ? launch_as<narrow<T, 1>, 8, WARP>(on, m, n)
-                               : launch_as<narrow<T, 1>, 16, WARP>(on, m, n);
-    return vectors <= WARP           ? launch_vectors<1, 1>(on, m, n)
-           : vectors <= 2 * on.block ? launch_vectors<2, WARP>(on, m, n)
-                                     : launch_vectors<4, WARP>(on, m, n);
+    const unsigned small_block = min(on.block, 512u); // an SM holds two of these, or one larger
+    if (m.cols % wide<T>::WIDTH != 0) {
+        on.block = vectors < 4 * 768 ? small_block : on.block;
+        return m.cols <= 32    ? launch_as<narrow<T, 1>, 8, 2, true>(on, m, n)
+               : m.cols <= 128 ? launch_as<narrow<T, 1>, 8, 8, true>(on, m, n)
+               : m.cols <= 256 ? launch_as<narrow<T, 1>, 8, WARP, true>(on, m, n)
+                               : launch_as<narrow<T, 1>, 16, WARP, false>(on, m, n);
+    }
+    const bool four_loads =
+        (vectors > 2 * WARP && vectors <= 4 * WARP) || vectors > 2 * small_block;
+    return vectors <= WARP           ? launch_vectors<1, 1, true>(on, m, n)
+           : !four_loads             ? launch_vectors<2, WARP, true>(on, m, n)
+           : vectors <= 4 * on.block ? launch_vectors<4, WARP, true>(on, m, n)
+                                     : launch_vectors<4, WARP, false>(on, m, n);
 }
 
 static void run(const struct job *job)

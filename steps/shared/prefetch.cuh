@@ -22,14 +22,19 @@ template <class T> static __device__ void prefetch_all(const T *x, size_t count)
         prefetch(&x[i]);
 }
 
-// How many rows ahead to prefetch: enough that memory stays busy while one load waits. Two kinds of
-// matrix get `rows`, which is past the end. One of up to 35 MB on an H100 gains nothing. One with
-// very long rows loses, since it needs the cache to read each row twice.
-static inline size_t rows_ahead(struct launch on, size_t rows, size_t row_bytes)
+struct hints {
+    size_t ahead; // how many rows ahead to prefetch
+    bool streams; // whether to read with streaming loads
+};
+
+// A prefetch goes far enough ahead that memory stays busy while one load waits. A matrix of up to
+// 13 MB on an H100 gains nothing from it. Very long rows lose, since they need the cache to be read
+// twice. Those two get `rows`, which is past the end.
+static inline hints hints_for(struct launch on, size_t rows, size_t row_bytes)
 {
-    const size_t bytes = (size_t)on.sms * 16384;
-    return rows * row_bytes > 16 * bytes && row_bytes <= 128 * 1024 ? divide_up(bytes, row_bytes)
-                                                                    : rows;
+    const size_t KB = 1024, bytes = rows * row_bytes;
+    const bool prefetches = bytes > on.sms * 100 * KB && row_bytes <= 128 * KB;
+    return {prefetches ? divide_up(on.sms * 28 * KB, row_bytes) : rows, bytes <= on.sms * 256 * KB};
 }
 
 // A streaming load tells the cache to evict this line first, when it needs room.
