@@ -1,5 +1,6 @@
 """The clock of docs/measuring.md, for functions of tensors."""
 
+import ctypes
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -33,10 +34,16 @@ def copies_of(inputs: Sequence[Tensor]) -> Iterator[list[Tensor]]:
         yield [pool[i] for pool in pools]
 
 
+def unpin_cache() -> None:
+    """torch.compile loads with evict_last. Such lines would outlast all our copies in the cache."""
+    ctypes.CDLL("libcuda.so.1").cuCtxResetPersistingL2Cache()
+
+
 def gpu_time(function: Function, copies: Iterator[list[Tensor]]) -> tuple[float, Any]:
     """The microseconds of one call on the GPU, with none of Python's in them, and its result."""
     start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
     for cycles in DELAYS:
+        unpin_cache()
         earlier = next(copies)[0].clone()  # every call starts with a copy's output in the cache
         inputs = next(copies)
         torch.cuda._sleep(cycles)  # the delay kernel
