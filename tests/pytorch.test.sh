@@ -26,3 +26,22 @@ expect "a problem's shapes do not depend on the others" 1 '^0$' grep -cvxFf "$tm
 new_with_seed() { grep -vxFf "$tmp/all" "$tmp/seeded" | cut -d ' ' -f 1 | uniq -c | xargs; }
 expect 'another seed changes the random shapes, and no others' 0 \
     '^12 softmax-random 12 rms-norm-random 12 long-softmax-random 12 sampling-random 12 whole-row-random$' new_with_seed
+
+# What gpu_time asks of a stand-in for PyTorch and the driver, in two calls.
+order_of_calls() {
+    PYTHONPATH=examples/pytorch python3 -B -c '
+import itertools, sys
+from unittest.mock import MagicMock
+torch = sys.modules["torch"] = MagicMock()
+ctypes = sys.modules["ctypes"] = MagicMock()
+import stopwatch
+calls, tensor = [], MagicMock()
+torch.cuda.Event().query.return_value = False
+ctypes.CDLL().cuCtxResetPersistingL2Cache = lambda: calls.append("unpin")
+tensor.clone = lambda: calls.append("copy")
+for _ in range(2):
+    stopwatch.gpu_time(lambda x: calls.append("run"), itertools.repeat([tensor]))
+print(*calls)'
+}
+expect 'no timed call finds lines that an earlier one pinned in the cache' 0 \
+    '^unpin copy run unpin copy run$' order_of_calls

@@ -16,7 +16,7 @@ static size_t padded(const struct buffer *buffer)
 struct pool pool_make(const struct input *input, bool warm)
 {
     const struct buffer *const a = &input->a, *const b = &input->b;
-    struct pool pool = {input, .b_start = padded(a), .stride = padded(a) + padded(b)};
+    struct pool pool = {input, warm, .b_start = padded(a), .stride = padded(a) + padded(b)};
     const size_t wanted = TIMES_L2 * device.l2_bytes;
     if (warm || pool.stride == 0 || pool.stride >= wanted)
         return pool;

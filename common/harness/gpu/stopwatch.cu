@@ -38,6 +38,13 @@ double stopwatch_stop(void)
     return 1000.0 * milliseconds;
 }
 
+void unpin_cache(void)
+{
+    MUST(cudaGetLastError());
+    if (cudaCtxResetPersistingL2Cache() != cudaSuccess)
+        cudaGetLastError(); // not every GPU can pin a line
+}
+
 void device_copy(void *to, const void *from, size_t bytes)
 {
     MUST(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice));

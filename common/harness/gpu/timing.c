@@ -89,6 +89,8 @@ static double time_call(struct timing *timing, struct pool *pool, size_t round)
     pool_next(pool, job);
     job->out = timing->outputs.data + round % timing->output_count * timing->output_stride;
 
+    if (!pool->warm)
+        unpin_cache();
     stopwatch_start();
     if (has_stages(contender))
         contender->peer->call(job);

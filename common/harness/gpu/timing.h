@@ -25,6 +25,7 @@ void check_and_time(struct entry *entries, size_t count, const struct problem *p
 // pool.c. Copies of one input: enough that each has left the L2 cache before it is used again.
 struct pool {
     const struct input *input;
+    bool warm;
     char *memory; // for the caller to free; NULL if the input itself is used each time
     size_t b_start, stride, copies, turn;
 };
@@ -37,6 +38,7 @@ void pool_next(struct pool *pool, struct job *job);
 // stopwatch.cu. The microseconds that the GPU spends on all that is enqueued between the two calls.
 void stopwatch_start(void);
 double stopwatch_stop(void);
+void unpin_cache(void); // lines that were loaded with evict_last would outlast a whole pool
 
 // floor.cu. Enqueues one kernel that reads both ranges, each moved down to a 256-byte boundary.
 void read_bytes(const void *a, size_t a_bytes, const void *b, size_t b_bytes);
