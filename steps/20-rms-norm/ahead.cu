@@ -2,13 +2,11 @@
 #include "../shared/prefetch.cuh"
 #include "../shared/rows.cuh"
 
-// Each vector gets a sum of its own, so that it need not wait for the one before.
 template <class V> static __device__ float add_squares(float sum, V x)
 {
-    float squares = 0.0f;
     for (int i = 0; i < V::WIDTH; i++)
-        squares = fmaf(element(x, i), element(x, i), squares);
-    return sum + squares;
+        sum = fmaf(element(x, i), element(x, i), sum);
+    return sum;
 }
 
 // Both products are made in float, so the result is rounded only once.
@@ -19,12 +17,6 @@ template <class V> static __device__ void finish(V *out, V x, float scale, V wei
         y[i] = element(x, i) * scale * element(weights, i);
     store(out, y);
 }
-
-// What RMSNorm needs beside its matrix. Any pointer may be NULL: see reductions.h.
-template <class T> struct extras {
-    const T *weights;
-    float eps;
-};
 
 // Loads a batch, up to in[end], and its weights, which are then on their way while we add.
 template <int LANES, int LOADS, class V>
@@ -45,7 +37,13 @@ static __device__ void write_batch(V *out, int end, V (&x)[LOADS], float scale, 
             finish(&out[k * LANES], x[k], scale, w[k]);
 }
 
-// A thread holds its first batch, and reads any others twice.
+// What RMSNorm needs beside its matrix. Any pointer may be NULL: see reductions.h.
+template <class T> struct extras {
+    const T *weights;
+    float eps;
+};
+
+// A thread holds its first batch, and reads any others twice. If the row FITS, there are none.
 template <class V, int LOADS, int LANES, bool FITS, class T>
 static __global__ void __launch_bounds__(MAX_BLOCK, 1)
     norm_rows(matrix<T> m, extras<T> n, float per_col, hints h)
@@ -63,14 +61,14 @@ static __global__ void __launch_bounds__(MAX_BLOCK, 1)
     for (; !FITS && i < r.length; i += step) {
         load_batch<LANES>(x, r.in + i, r.length - i, 0.0f);
         for (int k = 0; k < LOADS; k++)
-            sum = add_squares(sum, x[k]);
+            sum += add_squares(0.0f, x[k]);
     }
     read_batch<LANES>(r.in, end, x, weights, w, has_weights, FITS && h.streams);
     const size_t later = (size_t)blockIdx.x * blockDim.y + threadIdx.y + h.ahead;
     if (later < m.rows)
         prefetch_all(&m.in[later * m.in_stride], m.cols);
     for (int k = 0; k < LOADS; k++)
-        sum = add_squares(sum, x[k]);
+        sum += add_squares(0.0f, x[k]); // from 0, so that no vector waits for the one before
     const float scale = rsqrtf(fmaf(row_sum<LANES>(sum), per_col, n.eps));
 
     write_batch<LANES>(r.out, end, x, scale, w);
@@ -105,17 +103,15 @@ template <class T> static void launch_norm(struct launch on, matrix<T> m, extras
 {
     const size_t vectors = m.cols / wide<T>::WIDTH;
     const unsigned small_block = min(on.block, 512u); // an SM holds two of these, or one larger
-    if (m.cols % wide<T>::WIDTH != 0) {
-        on.block = vectors < 4 * 768 ? small_block : on.block;
+    on.block = m.cols % wide<T>::WIDTH != 0 && vectors < 4 * 768 ? small_block : on.block;
+    if (m.cols % wide<T>::WIDTH != 0)
         return m.cols <= 32    ? launch_as<narrow<T, 1>, 8, 2, true>(on, m, n)
                : m.cols <= 128 ? launch_as<narrow<T, 1>, 8, 8, true>(on, m, n)
                : m.cols <= 256 ? launch_as<narrow<T, 1>, 8, WARP, true>(on, m, n)
                                : launch_as<narrow<T, 1>, 16, WARP, false>(on, m, n);
-    }
-    const bool four_loads =
-        (vectors > 2 * WARP && vectors <= 4 * WARP) || vectors > 2 * small_block;
+    const bool two_loads = vectors <= 64 || (vectors > 128 && vectors <= 2 * small_block);
     return vectors <= WARP           ? launch_vectors<1, 1, true>(on, m, n)
-           : !four_loads             ? launch_vectors<2, WARP, true>(on, m, n)
+           : two_loads               ? launch_vectors<2, WARP, true>(on, m, n)
            : vectors <= 4 * on.block ? launch_vectors<4, WARP, true>(on, m, n)
                                      : launch_vectors<4, WARP, false>(on, m, n);
 }

@@ -5,13 +5,11 @@
 #include "../shared/prefetch.cuh"
 #include "../shared/rows.cuh"
 
-// Each vector gets a sum of its own, so that it need not wait for the one before.
 template <class V> static __device__ float add_squares(float sum, V x)
 {
-    float squares = 0.0f;
     for (int i = 0; i < V::WIDTH; i++)
-        squares = fmaf(element(x, i), element(x, i), squares);
-    return sum + squares;
+        sum = fmaf(element(x, i), element(x, i), sum);
+    return sum;
 }
 
 // Both products are made in float, so the result is rounded only once.
@@ -21,6 +19,25 @@ template <class V> static __device__ void finish(V *out, V x, float scale, V wei
     for (int i = 0; i < V::WIDTH; i++)
         y[i] = element(x, i) * scale * element(weights, i);
     store(out, y);
+}
+
+// Loads a batch, up to in[end], and its weights, which are then on their way while we add.
+template <int LANES, int LOADS, class V>
+static __device__ void read_batch(const V *in, int end, V (&x)[LOADS], const V *weights,
+                                  V (&w)[LOADS], bool has_weights, bool streams = false)
+{
+    for (int k = 0; k < LOADS; k++)
+        x[k] = k * LANES < end ? (streams ? load_streaming(&in[k * LANES]) : in[k * LANES]) : V{};
+    for (int k = 0; k < LOADS; k++)
+        w[k] = k * LANES < end && has_weights ? weights[k * LANES] : filled<V>(1.0f);
+}
+
+template <int LANES, int LOADS, class V>
+static __device__ void write_batch(V *out, int end, V (&x)[LOADS], float scale, V (&w)[LOADS])
+{
+    for (int k = 0; k < LOADS; k++)
+        if (k * LANES < end)
+            finish(&out[k * LANES], x[k], scale, w[k]);
 }
 
 // What RMSNorm needs beside its matrix. Any pointer may be NULL: see reductions.h.
@@ -47,26 +64,7 @@ static __device__ void add_residual(V (&x)[LOADS], row<V> r)
     }
 }
 
-// Loads a batch, up to in[end], and its weights, which are then on their way while we add.
-template <int LANES, int LOADS, class V>
-static __device__ void read_batch(const V *in, int end, V (&x)[LOADS], const V *weights,
-                                  V (&w)[LOADS], bool has_weights, bool streams = false)
-{
-    for (int k = 0; k < LOADS; k++)
-        x[k] = k * LANES < end ? (streams ? load_streaming(&in[k * LANES]) : in[k * LANES]) : V{};
-    for (int k = 0; k < LOADS; k++)
-        w[k] = k * LANES < end && has_weights ? weights[k * LANES] : filled<V>(1.0f);
-}
-
-template <int LANES, int LOADS, class V>
-static __device__ void write_batch(V *out, int end, V (&x)[LOADS], float scale, V (&w)[LOADS])
-{
-    for (int k = 0; k < LOADS; k++)
-        if (k * LANES < end)
-            finish(&out[k * LANES], x[k], scale, w[k]);
-}
-
-// A thread holds its first batch, and reads any others twice.
+// A thread holds its first batch, and reads any others twice. If the row FITS, there are none.
 // If gridDim.y blocks share a row, each adds up all of it. They take turns to write its batches.
 template <class V, int LOADS, int LANES, bool FITS, bool RESIDUAL, class T>
 static __global__ void __launch_bounds__(MAX_BLOCK, 1)
@@ -88,7 +86,7 @@ static __global__ void __launch_bounds__(MAX_BLOCK, 1)
         if (RESIDUAL)
             add_residual<LANES>(x, from(residual, i));
         for (int k = 0; k < LOADS; k++)
-            sum = add_squares(sum, x[k]);
+            sum += add_squares(0.0f, x[k]);
     }
     read_batch<LANES>(r.in, end, x, weights, w, has_weights, FITS && h.streams);
     const size_t later = (size_t)blockIdx.x * blockDim.y + threadIdx.y + h.ahead;
@@ -99,7 +97,7 @@ static __global__ void __launch_bounds__(MAX_BLOCK, 1)
     if (RESIDUAL)
         add_residual<LANES>(x, residual);
     for (int k = 0; k < LOADS; k++)
-        sum = add_squares(sum, x[k]);
+        sum += add_squares(0.0f, x[k]); // from 0, so that no vector waits for the one before
     const float scale = rsqrtf(fmaf(row_sum<LANES>(sum), per_col, n.eps));
 
     if (FITS || blockIdx.y == gridDim.y - 1)
@@ -142,17 +140,15 @@ static void launch_norm(struct launch on, matrix<T> m, extras<T> n)
 {
     const size_t vectors = m.cols / wide<T>::WIDTH;
     const unsigned small_block = min(on.block, 512u); // an SM holds two of these, or one larger
-    if (m.cols % wide<T>::WIDTH != 0) {
-        on.block = vectors < 4 * 768 ? small_block : on.block;
+    on.block = m.cols % wide<T>::WIDTH != 0 && vectors < 4 * 768 ? small_block : on.block;
+    if (m.cols % wide<T>::WIDTH != 0)
         return m.cols <= 32    ? launch_as<narrow<T, 1>, 8, 2, true, RESIDUAL>(on, m, n)
                : m.cols <= 128 ? launch_as<narrow<T, 1>, 8, 8, true, RESIDUAL>(on, m, n)
                : m.cols <= 256 ? launch_as<narrow<T, 1>, 8, WARP, true, RESIDUAL>(on, m, n)
                                : launch_as<narrow<T, 1>, 16, WARP, false, RESIDUAL>(on, m, n);
-    }
-    const bool four_loads =
-        (vectors > 2 * WARP && vectors <= 4 * WARP) || vectors > 2 * small_block;
+    const bool two_loads = vectors <= 64 || (vectors > 128 && vectors <= 2 * small_block);
     return vectors <= WARP           ? launch_vectors<1, 1, true, RESIDUAL>(on, m, n)
-           : !four_loads             ? launch_vectors<2, WARP, true, RESIDUAL>(on, m, n)
+           : two_loads               ? launch_vectors<2, WARP, true, RESIDUAL>(on, m, n)
            : vectors <= 4 * on.block ? launch_vectors<4, WARP, true, RESIDUAL>(on, m, n)
                                      : launch_vectors<4, WARP, false, RESIDUAL>(on, m, n);
 }

@@ -42,11 +42,13 @@ template <class V, int LOADS, class T>
 static void launch_as(struct launch on, matrix<T> m, extras<T> n)
 {
     const dim3 block = block_for(on, divide_up(m.cols, LOADS * V::WIDTH));
-    norm_rows<V><<<divide_up(m.rows, block.y), block, 0, on.stream>>>(m, n);
+    dim3 grid = divide_up(m.rows, block.y);
+    norm_rows<V><<<grid, block, 0, on.stream>>>(m, n);
 }
 
 // A row at another address gets narrow loads, but the same order of additions, so the same bits.
-template <int LOADS, class T> static void launch_vectors(struct launch on, matrix<T> m, extras<T> n)
+template <int LOADS, class T> // a row gets a thread for every LOADS vectors
+static void launch_vectors(struct launch on, matrix<T> m, extras<T> n)
 {
     if (is_aligned(m) && (uintptr_t)n.weights % 16 == 0)
         return launch_as<wide<T>, LOADS>(on, m, n);

@@ -27,9 +27,9 @@ struct hints {
     bool streams; // whether to read with streaming loads
 };
 
-// A prefetch goes far enough ahead that memory stays busy while one load waits. A matrix of up to
-// 13 MB on an H100 gains nothing from it. Very long rows lose, since they need the cache to be read
-// twice. Those two get `rows`, which is past the end.
+// On an H100, a matrix of up to 13 MB gains nothing from a prefetch. Very long rows lose, since
+// they need the cache for their second reading. Those two get `rows`, which is past the end.
+// Streaming loads pay up to 35 MB.
 static inline hints hints_for(struct launch on, size_t rows, size_t row_bytes)
 {
     const size_t KB = 1024, bytes = rows * row_bytes;
