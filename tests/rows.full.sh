@@ -16,6 +16,10 @@ for step in step19 step20 step21; do
             "$bin/$step" --check --block 32 --rows 5 --cols $cols
     done
 done
+for cols in 512 520 1024 1032 8192 8200 32768 32776; do
+    expect "step20 in its largest block on rows of $cols, where its plan changes" 0 '^Right at' \
+        "$bin/step20" --check --rows 2 --cols $cols
+done
 for step in $others; do
     check "$step on seeded shapes" sweep "$step" 4 '"--rows", upto(6), "--cols", upto(2000), '"$launch"
 done
@@ -32,6 +36,8 @@ fails_with 'with no barrier' 'race-shared|uninit-shared' '/__syncthreads/d'
 source=steps/20-rms-norm/kernel.cu
 fails_with 'with no eps' '^WRONG' 's/, n.eps))/, 0.0f))/'
 fails_with 'that counts one column too many' '^WRONG' 's,1.0f / m.cols,1.0f / (m.cols + 1),'
+fails_with 'that takes a long row for one that fits' '^WRONG' 's/vectors <= 4 \* on.block/vectors <= 5 * on.block/' \
+    --rows 1 --cols 32776
 
 source=steps/20-rms-norm/layer-norm.cu
 fails_with 'that forgets the gap between two means' '^WRONG' 's/a.count \* share \* gap/0.0f/'
