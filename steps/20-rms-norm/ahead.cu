@@ -84,7 +84,7 @@ template <class V, int LOADS, int LANES, bool FITS, class T>
 static void launch_as(struct launch on, matrix<T> m, extras<T> n)
 {
     const dim3 block = block_for(on, divide_up(m.cols, LOADS * V::WIDTH), LANES);
-    dim3 grid = divide_up(m.rows, block.y);
+    const dim3 grid = divide_up(m.rows, block.y);
     const hints h = hints_for(on, m.rows, m.cols * sizeof(T));
     norm_rows<V, LOADS, LANES, FITS><<<grid, block, 0, on.stream>>>(m, n, 1.0f / m.cols, h);
 }

@@ -42,7 +42,7 @@ template <class V, int LOADS, class T>
 static void launch_as(struct launch on, matrix<T> m, extras<T> n)
 {
     const dim3 block = block_for(on, divide_up(m.cols, LOADS * V::WIDTH));
-    dim3 grid = divide_up(m.rows, block.y);
+    const dim3 grid = divide_up(m.rows, block.y);
     norm_rows<V><<<grid, block, 0, on.stream>>>(m, n);
 }
 
